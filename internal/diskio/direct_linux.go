@@ -1,0 +1,16 @@
+package diskio
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+func setDirect(file *os.File, direct bool) {
+	flags := 0
+	if direct {
+		flags = unix.O_DIRECT
+	}
+	// A file system that refuses goes on using the cache.
+	_, _ = unix.FcntlInt(file.Fd(), unix.F_SETFL, flags)
+}

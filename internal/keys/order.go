@@ -1,0 +1,145 @@
+package keys
+
+import (
+	"encoding/binary"
+
+	"github.com/howdah-mr/howdah/internal/record"
+)
+
+// Order turns keys into sort keys: byte strings whose unsigned order is the
+// order wanted, and which are equal exactly when the keys tie. It is safe for
+// concurrent use.
+type Order interface {
+	// Encode replaces the records of sortKeys with one for each of b's, whose
+	// key is the sort key.
+	Encode(sortKeys, b *record.Batch)
+}
+
+// FieldOrder is the order of Hadoop's KeyFieldBasedComparator.
+//
+// The encodings of the ranges are concatenated. None is a prefix of another,
+// so a later range only breaks ties, and inverting the bytes of one reverses it.
+type FieldOrder Fields
+
+const (
+	missingRange = 0x00 // sorts before anything that is present
+
+	textEnd    = 0x01
+	textEscape = 0x02 // comes before any byte that is not above it
+
+	// A number starts with its sign and the length of its whole part.
+	zeroNumber  = 0x80
+	shortNumber = 0x81 // plus the length
+	longNumber  = 0xfe // and the length in four bytes
+)
+
+// Encode implements Order.
+func (o *FieldOrder) Encode(sortKeys, b *record.Batch) {
+	var space [8]int
+	fields := (*Fields)(o).newLocator(space[:0])
+	data, spans := sortKeys.Data[:0], sortKeys.Spans[:0]
+	for _, span := range b.Spans {
+		fields.load(b.Key(span))
+		start := len(data)
+		for i := range o.Ranges {
+			r, from := &o.Ranges[i], len(data)
+			switch field, found := fields.find(r); {
+			case !found:
+				data = append(data, missingRange)
+			case r.Numeric:
+				data = appendNumber(data, field)
+			default:
+				data = appendText(data, field)
+			}
+			if r.Reverse {
+				invert(data[from:])
+			}
+		}
+		spans = append(spans, record.Span{Key: uint32(start), KeyEnd: uint32(len(data))})
+	}
+	sortKeys.Data, sortKeys.Spans = data, spans
+}
+
+func invert(encoded []byte) {
+	for i := range encoded {
+		encoded[i] = ^encoded[i]
+	}
+}
+
+func appendText(to, text []byte) []byte {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	for ; len(text) >= 8; text = text[8:] {
+		word := binary.LittleEndian.Uint64(text)
+		if (word-ones*(textEscape+1))&^word&highs != 0 {
+			break // one of the eight needs the escape
+		}
+		to = binary.LittleEndian.AppendUint64(to, word)
+	}
+	for _, c := range text {
+		if c <= textEscape {
+			to = append(to, textEscape)
+		}
+		to = append(to, c)
+	}
+	return append(to, textEnd)
+}
+
+// appendNumber encodes the decimal at the start of text, which is zero if there
+// is none: a length, then each digit plus one in half a byte, then a zero half.
+func appendNumber(to, text []byte) []byte {
+	negative, whole, fraction := splitNumber(text)
+	start := len(to)
+	switch {
+	case len(whole)+len(fraction) == 0:
+		return append(to, zeroNumber)
+	case len(whole) < longNumber-shortNumber:
+		to = append(to, shortNumber+byte(len(whole)))
+	default:
+		to = binary.BigEndian.AppendUint32(append(to, longNumber), uint32(len(whole)))
+	}
+	var pending byte
+	for _, digits := range [2][]byte{whole, fraction} {
+		for _, digit := range digits {
+			if half := digit - '0' + 1; pending == 0 {
+				pending = half << 4
+			} else {
+				to, pending = append(to, pending|half), 0
+			}
+		}
+	}
+	to = append(to, pending)
+	if negative {
+		invert(to[start:])
+	}
+	return to
+}
+
+// splitNumber returns the digits that count: no leading or trailing zeros.
+func splitNumber(text []byte) (negative bool, whole, fraction []byte) {
+	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t') {
+		text = text[1:]
+	}
+	if negative = len(text) > 0 && text[0] == '-'; negative {
+		text = text[1:]
+	}
+	for len(text) > 0 && text[0] == '0' {
+		text = text[1:]
+	}
+	whole = leadingDigits(text)
+	if text = text[len(whole):]; len(text) > 0 && text[0] == '.' {
+		fraction = leadingDigits(text[1:])
+		for len(fraction) > 0 && fraction[len(fraction)-1] == '0' {
+			fraction = fraction[:len(fraction)-1]
+		}
+	}
+	return negative, whole, fraction
+}
+
+func leadingDigits(text []byte) []byte {
+	for i, c := range text {
+		if c-'0' > 9 {
+			return text[:i]
+		}
+	}
+	return text
+}

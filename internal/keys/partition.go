@@ -1,0 +1,125 @@
+package keys
+
+import (
+	"encoding/binary"
+	"math"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/howdah-mr/howdah/internal/record"
+)
+
+// Partitioner assigns records to reduces. It is safe for concurrent use.
+type Partitioner interface {
+	// Partition sets parts[i] to the reduce of b's record i.
+	Partition(parts []uint32, b *record.Batch)
+}
+
+// HashPartitioner is Hadoop's class of that name.
+type HashPartitioner struct {
+	Key     record.Type
+	Reduces uint32
+}
+
+// Partition implements Partitioner.
+func (p HashPartitioner) Partition(parts []uint32, b *record.Batch) {
+	for i, span := range b.Spans {
+		var hash uint32
+		if key := b.Key(span); p.Key == record.Long {
+			hash = uint32(record.LongValue(key))
+		} else {
+			hash = hashBytes(1, key)
+		}
+		parts[i] = hash & math.MaxInt32 % p.Reduces
+	}
+}
+
+// FieldPartitioner is Hadoop's KeyFieldBasedPartitioner.
+type FieldPartitioner struct {
+	Fields  Fields
+	Key     record.Type
+	Reduces uint32
+}
+
+// Partition implements Partitioner.
+func (p *FieldPartitioner) Partition(parts []uint32, b *record.Batch) {
+	var space [8]int
+	var converted []byte
+	fields := p.Fields.newLocator(space[:0])
+	for i, span := range b.Spans {
+		// Hadoop hashes the key after making a Java string of it.
+		key := b.Key(span)
+		if p.Key != record.Text {
+			converted = p.Key.AppendText(converted[:0], key)
+			key = converted
+		} else if !utf8.Valid(key) {
+			converted = appendAsJavaDecodes(converted[:0], key)
+			key = converted
+		}
+		var hash uint32
+		if len(p.Fields.Ranges) == 0 {
+			hash = hashUTF16(key)
+		}
+		fields.load(key)
+		for r := range p.Fields.Ranges {
+			field, _ := fields.find(&p.Fields.Ranges[r])
+			hash = hashBytes(hash, field)
+		}
+		parts[i] = hash & math.MaxInt32 % p.Reduces
+	}
+}
+
+// hashBytes continues Java's hash = 31*hash + b over signed bytes.
+func hashBytes(hash uint32, data []byte) uint32 {
+	const (
+		p2, p4, p8   = 31 * 31, 31 * 31 * 31 * 31, 31 * 31 * 31 * 31 * 31 * 31 * 31 * 31 % (1 << 32)
+		evenBytes    = 0x00ff00ff00ff00ff
+		evenPairs    = 0x0000ffff0000ffff
+		signBits     = 0x8080808080808080
+		signedOffset = 128 * (1 + 31) * (1 + p2) * (1 + p4) % (1 << 32)
+	)
+	// Eight bytes at a time, summed pairwise inside one word. Flipping the sign
+	// bits makes each byte its signed value plus 128.
+	for ; len(data) >= 8; data = data[8:] {
+		word := binary.LittleEndian.Uint64(data) ^ signBits
+		word = word&evenBytes*31 + word>>8&evenBytes
+		word = word&evenPairs*p2 + word>>16&evenPairs
+		hash = hash*p8 + uint32(word)*p4 + uint32(word>>32) - signedOffset
+	}
+	for _, c := range data {
+		hash = 31*hash + uint32(int8(c))
+	}
+	return hash
+}
+
+func hashUTF16(text []byte) (hash uint32) {
+	for _, r := range string(text) {
+		if utf16.RuneLen(r) == 2 {
+			var high rune
+			high, r = utf16.EncodeRune(r)
+			hash = 31*hash + uint32(high)
+		}
+		hash = 31*hash + uint32(r)
+	}
+	return hash
+}
+
+// appendAsJavaDecodes replaces invalid UTF-8 as Java does, which Go does not:
+// one U+FFFD for a whole cut-off sequence or encoded surrogate.
+func appendAsJavaDecodes(to, text []byte) []byte {
+	for len(text) > 0 {
+		r, size := utf8.DecodeRune(text)
+		if r == utf8.RuneError && size == 1 {
+			for size < min(3, len(text)) && continues(text[:size+1]) {
+				size++
+			}
+		}
+		to, text = utf8.AppendRune(to, r), text[size:]
+	}
+	return to
+}
+
+// continues reports whether Java takes all of prefix as one damaged sequence.
+func continues(prefix []byte) bool {
+	return !utf8.FullRune(prefix) || prefix[0] == 0xed && !utf8.RuneStart(prefix[len(prefix)-1])
+}

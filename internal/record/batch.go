@@ -1,0 +1,85 @@
+// Package record defines the batches in which records move through the
+// engine, their types, and their form as lines of text.
+package record
+
+import (
+	"errors"
+	"io"
+)
+
+// BatchRecords is how many records a source puts in a batch at most: enough to
+// hide the cost of a call, few enough to stay in the processor's cache.
+const BatchRecords = 2048
+
+// Span locates one record in a batch's data.
+type Span struct {
+	Key, KeyEnd, Value, ValueEnd uint32
+}
+
+// Batch is a run of records. Spans may share and skip bytes of Data.
+type Batch struct {
+	Data  []byte
+	Spans []Span
+}
+
+// Key returns the key that s locates.
+func (b *Batch) Key(s Span) []byte { return b.Data[s.Key:s.KeyEnd] }
+
+// Value returns the value that s locates.
+func (b *Batch) Value(s Span) []byte { return b.Data[s.Value:s.ValueEnd] }
+
+// Reset empties a batch that owns its data.
+func (b *Batch) Reset() { b.Data, b.Spans = b.Data[:0], b.Spans[:0] }
+
+// Append copies a record into a batch that owns its data.
+func (b *Batch) Append(key, value []byte) {
+	start := uint32(len(b.Data))
+	middle := start + uint32(len(key))
+	b.Data = append(append(b.Data, key...), value...)
+	b.Spans = append(b.Spans, Span{start, middle, middle, uint32(len(b.Data))})
+}
+
+// Source yields records.
+type Source interface {
+	// Next returns a batch that is not empty and is valid until the next call,
+	// or io.EOF.
+	Next() (*Batch, error)
+}
+
+// Sink takes records.
+type Sink interface {
+	// Write neither changes the batch nor keeps any of it.
+	Write(*Batch) error
+}
+
+// Copy moves every record of from into to.
+func Copy(to Sink, from Source) error {
+	for {
+		batch, err := from.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = to.Write(batch)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// ShortCopy is how many bytes Move may read and write past what it is asked to.
+const ShortCopy = 32
+
+// Move copies from[start:end] to to[at:] and returns where the copy ends. to
+// needs ShortCopy spare bytes beyond that, which are overwritten: most fields
+// are short, and a fixed-size move has no branch to mispredict.
+func Move(to []byte, at int, from []byte, start, end int) int {
+	if end-start > ShortCopy || start+ShortCopy > len(from) {
+		return at + copy(to[at:], from[start:end])
+	}
+	target, source := (*[ShortCopy]byte)(to[at:]), (*[ShortCopy]byte)(from[start:])
+	*(*[16]byte)(target[:16]) = [16]byte(source[:16])
+	*(*[16]byte)(target[16:]) = [16]byte(source[16:])
+	return at + end - start
+}
