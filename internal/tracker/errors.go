@@ -1,0 +1,43 @@
+package tracker
+
+import (
+	"errors"
+	"fmt"
+	"time"
+)
+
+// ErrKilled is the error of a job that was killed with no reason given.
+var ErrKilled = errors.New("the job was killed")
+
+// TimeoutError says that an attempt was stopped for showing no activity.
+type TimeoutError struct{ Silent time.Duration }
+
+func (e *TimeoutError) Error() string {
+	return fmt.Sprintf("timed out after %v with no input read, output written or status reported",
+		e.Silent.Round(time.Millisecond))
+}
+
+// TaskError says that a job failed because a task was given up.
+type TaskError struct {
+	Task     TaskID
+	Attempts int
+	Err      error // of the last attempt
+}
+
+func (e *TaskError) Error() string {
+	if e.Attempts == 1 {
+		return fmt.Sprintf("%v failed: %v", e.Task, e.Err)
+	}
+	return fmt.Sprintf("%v failed %d times: %v", e.Task, e.Attempts, e.Err)
+}
+
+// Unwrap returns the error of the last attempt.
+func (e *TaskError) Unwrap() error { return e.Err }
+
+// ReduceInputError says that the finished maps predict too many bytes for
+// each reduce.
+type ReduceInputError struct{ Predicted, Limit int64 }
+
+func (e *ReduceInputError) Error() string {
+	return fmt.Sprintf("each reduce would read about %d bytes, more than the limit of %d", e.Predicted, e.Limit)
+}

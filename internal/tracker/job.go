@@ -1,0 +1,144 @@
+package tracker
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/howdah-mr/howdah/internal/counter"
+)
+
+// stage is a job's place in its life:
+//
+//	mapping -> reducing -> committing -> ended
+//	   |           |                       ^
+//	   +-----------+-----> stopping -------+
+type stage int
+
+const (
+	mapping    stage = iota // any reduces that slow start has launched are waiting
+	reducing                // MapsFinished is out
+	committing              // Commit is out
+	stopping                // failed or killed, with attempts yet to end
+	ended
+)
+
+type job struct {
+	spec     JobSpec
+	stage    stage
+	phases   [2]phase
+	counters counter.Set
+
+	succeededMapBytes, givenUpMapBytes int64 // of input
+
+	// These are set once, on stopping or on ending a commit.
+	outcome State
+	err     error
+}
+
+func (j *job) working() bool { return j.stage == mapping || j.stage == reducing }
+
+func (j *job) canLaunch(kind Kind) bool {
+	if !j.working() || j.phases[kind].queued() == 0 {
+		return false
+	}
+	return kind == Map || j.stage == reducing || j.phases[Map].finished() >= j.spec.SlowStartMaps
+}
+
+func (j *job) winners(order ...Kind) []AttemptID {
+	var winners []AttemptID
+	for _, kind := range order {
+		winners = slices.Grow(winners, j.phases[kind].succeeded)
+		for index, task := range j.phases[kind].tasks {
+			if task.succeeded {
+				winners = append(winners, AttemptID{TaskID{j.spec.ID, kind, index}, task.attempts - 1})
+			}
+		}
+	}
+	return winners
+}
+
+// checkReduceInput supposes that the remaining maps will turn input into
+// output at the rate of those that have succeeded.
+func (j *job) checkReduceInput() error {
+	if j.spec.ReduceInputLimit <= 0 || j.spec.Reduces == 0 {
+		return nil
+	}
+	predicted := float64(j.phases[Reduce].bytes) / float64(j.spec.Reduces)
+	if j.succeededMapBytes > 0 {
+		predicted *= float64(j.phases[Map].bytes-j.givenUpMapBytes) / float64(j.succeededMapBytes)
+	}
+	if bytes := int64(min(predicted, 1<<62)); bytes > j.spec.ReduceInputLimit {
+		return &ReduceInputError{Predicted: bytes, Limit: j.spec.ReduceInputLimit}
+	}
+	return nil
+}
+
+func (t *Tracker) submit(spec JobSpec) {
+	if t.jobs[spec.ID] != nil {
+		return
+	}
+	j := &job{spec: spec}
+	j.phases[Map] = newPhase(len(spec.MapSizes), spec.MapSizes)
+	j.phases[Reduce] = newPhase(spec.Reduces, nil)
+	t.jobs[spec.ID] = j
+	t.active = append(t.active, j)
+	t.advance(j)
+}
+
+// advance takes a job through every stage whose work is done.
+func (t *Tracker) advance(j *job) {
+	maps, reduces := &j.phases[Map], &j.phases[Reduce]
+	if j.stage == mapping && maps.done() {
+		j.stage = reducing
+		t.emit(MapsFinished{Job: j.spec.ID, Winners: j.winners(Map)})
+		for _, a := range reduces.running {
+			a.lastActive = t.now
+		}
+	}
+	if j.stage == reducing && reduces.done() {
+		j.stage = committing
+		t.emit(Commit{Job: j.spec.ID, Winners: j.winners(Reduce, Map)})
+	}
+	if j.stage == stopping && len(maps.running)+len(reduces.running) == 0 {
+		t.end(j)
+	}
+}
+
+func (t *Tracker) killJob(e KillRequested) {
+	if j := t.jobs[e.Job]; j != nil && j.working() {
+		t.stop(j, Killed, cmp.Or(e.Reason, ErrKilled))
+		t.advance(j)
+	}
+}
+
+// stop decides that a working job will not succeed.
+func (t *Tracker) stop(j *job, outcome State, cause error) {
+	j.stage, j.outcome, j.err = stopping, outcome, cause
+	for _, kind := range kinds {
+		for _, a := range j.phases[kind].running {
+			t.kill(a, Killed, cause)
+		}
+	}
+}
+
+func (t *Tracker) finishCommit(e CommitEnded) {
+	j := t.jobs[e.Job]
+	if j == nil || j.stage != committing {
+		return
+	}
+	j.outcome, j.err = Succeeded, e.Err
+	if e.Err != nil {
+		j.outcome = Failed
+	}
+	t.end(j)
+}
+
+func (t *Tracker) end(j *job) {
+	j.stage = ended
+	j.spec.MapSizes = nil
+	for _, kind := range kinds {
+		j.phases[kind].forgetTasks()
+	}
+	t.active = remove(t.active, j)
+	t.emit(JobEnded{Job: j.spec.ID, State: j.outcome, Err: j.err})
+}

@@ -1,0 +1,60 @@
+package tracker
+
+// Order is something that the tracker's driver must do or make known.
+type Order interface{ order() }
+
+// Launch starts an attempt in one of a worker's free slots.
+type Launch struct {
+	Worker  WorkerID
+	Attempt AttemptID
+}
+
+// Kill stops an attempt, which can no longer succeed. It is given at most once
+// per attempt, and the slot stays taken until AttemptEnded.
+type Kill struct {
+	Worker  WorkerID
+	Attempt AttemptID
+	Cause   error // a *TimeoutError, or the error that is ending the job
+}
+
+// MapsFinished names the map output that the reduces are to read. It comes
+// once, when every map has succeeded or been given up, and before any Launch
+// of the same step. Reduces launched earlier wait for it, and cannot time out
+// meanwhile.
+type MapsFinished struct {
+	Job     JobID
+	Winners []AttemptID // by index
+}
+
+// AttemptSettled is the verdict on an attempt that has ended. Unless State is
+// Succeeded, its output is to be discarded.
+type AttemptSettled struct {
+	Attempt   AttemptID
+	State     State
+	Err       error
+	WillRetry bool
+}
+
+// Commit is the only grant to publish output, and covers exactly its winners.
+// It must be answered by CommitEnded.
+type Commit struct {
+	Job     JobID
+	Winners []AttemptID // reduces first, then maps, each by index
+}
+
+// JobEnded is the last order about a job. It comes only after every attempt
+// has ended and any Commit has been answered.
+type JobEnded struct {
+	Job   JobID
+	State State
+	// Err is the first cause: a *TaskError, a *ReduceInputError, the commit's
+	// error or the reason for the kill.
+	Err error
+}
+
+func (Launch) order()         {}
+func (Kill) order()           {}
+func (MapsFinished) order()   {}
+func (AttemptSettled) order() {}
+func (Commit) order()         {}
+func (JobEnded) order()       {}
