@@ -1,0 +1,111 @@
+package report
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/howdah-mr/howdah/internal/tracker"
+)
+
+// barsDelay spares a quick job a flash of bars.
+const barsDelay = 200 * time.Millisecond
+
+type terminal struct {
+	screen *screen
+	now    func() time.Time
+
+	job       JobInfo
+	startedAt time.Time
+	bars      bars
+	barsShown bool
+
+	failures     failureFilter
+	firstFailure string
+}
+
+// NewTerminal returns a Reporter that draws progress bars on f while the
+// process is in the foreground, and ends with a short summary.
+func NewTerminal(f *os.File) Reporter {
+	return &terminal{screen: newScreen(f), now: time.Now}
+}
+
+// redraw prints lines, which are already safe and may be none, above the bars.
+func (t *terminal) redraw(lines string) {
+	var rows []string
+	if t.barsShown {
+		// Some terminals wrap as soon as the last column is filled.
+		rows = t.bars.rows(max(t.screen.width()-1, 1))
+	}
+	t.screen.draw(lines, rows)
+}
+
+func (t *terminal) Info(msg string) { t.redraw(paragraph(msg) + "\n") }
+
+func (t *terminal) Warn(msg string) {
+	t.redraw(t.screen.paint(boldYellow, "warning:") + " " + paragraph(msg) + "\n")
+}
+
+func (t *terminal) Refused(msg string) { t.printError(msg) }
+
+func (t *terminal) printError(msg string) {
+	t.barsShown = false
+	t.redraw(t.screen.paint(boldRed, "error:") + " " + paragraph(msg) + "\n")
+}
+
+func (t *terminal) Started(job JobInfo) {
+	t.job, t.startedAt = job, t.now()
+	t.bars.began[tracker.Map] = t.startedAt
+	name := job.ID.String()
+	if job.Name != "" {
+		name = oneLine(job.Name) + " (" + name + ")"
+	}
+	t.redraw(fmt.Sprintf("Running %s: %s in %s, %s, %s\n", name, byteSize(job.InputBytes),
+		quantity(job.Files, "file"), quantity(job.Maps, "map"), quantity(job.Reduces, "reduce")))
+}
+
+func (t *terminal) Progress(status tracker.JobStatus) {
+	now := t.now()
+	t.bars.update(status, now)
+	if now.Sub(t.startedAt) >= barsDelay {
+		t.barsShown = true
+		t.redraw("")
+	}
+}
+
+// AttemptSettled gives a failure one line. The rest can wait for Finished,
+// where a failed job would otherwise repeat it.
+func (t *terminal) AttemptSettled(a tracker.AttemptID, state tracker.State, detail string) {
+	switch show, repeat := t.failures.admit(a, state, detail); {
+	case repeat != "":
+		t.Warn(repeat)
+	case show:
+		headline, rest, _ := strings.Cut(detail, "\n")
+		t.Warn(fmt.Sprintf("%v failed: %s", a, headline))
+		if t.firstFailure == "" && rest != "" {
+			t.firstFailure = fmt.Sprintf("%v in full: %s", a, detail)
+		}
+	}
+}
+
+func (t *terminal) Finished(status tracker.JobStatus, elapsed time.Duration, failure string) {
+	t.barsShown = false
+	if note := t.failures.hiddenNote(); note != "" {
+		t.Warn(note)
+	}
+	switch status.State {
+	case tracker.Succeeded:
+		if t.firstFailure != "" {
+			t.Warn(t.firstFailure)
+		}
+		t.redraw(t.screen.paint(boldGreen, "Finished") + " in " + duration(elapsed) + "\n" + summary(t.job, status))
+	case tracker.Killed:
+		t.redraw("Killed after " + duration(elapsed) + "\n")
+	default:
+		t.redraw("Failed after " + duration(elapsed) + "\n")
+	}
+	if failure != "" {
+		t.printError(failure)
+	}
+}
