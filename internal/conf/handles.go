@@ -1,0 +1,472 @@
+// Code generated from properties.tsv by go generate. DO NOT EDIT.
+
+package conf
+
+import "time"
+
+// Framework is mapreduce.framework.name. Chooses where the job runs: local in
+// this process, classic on the JobTracker at mapreduce.jobtracker.address, yarn
+// on machines obtained from YARN, and auto is classic when that address names a
+// host and local otherwise.
+var Framework = Property[string]{"mapreduce.framework.name"}
+
+// JobName is mapreduce.job.name. The name shown in progress output, job lists
+// and history, with auto deriving one from the mapper command or the Go job.
+var JobName = Property[string]{"mapreduce.job.name"}
+
+// JobMaps is mapreduce.job.maps. Total input bytes divided by this number is
+// the goal size of a split, on one machine and on a cluster alike, and tasks
+// see the property replaced by the real number of maps.
+var JobMaps = Property[int]{"mapreduce.job.maps"}
+
+// JobReduces is mapreduce.job.reduces. The number of reduce tasks and so of
+// part files, in local runs too, where 0 writes each map's output unsorted as
+// its own part file.
+var JobReduces = Property[int]{"mapreduce.job.reduces"}
+
+// LocalMapSlots is mapreduce.local.map.tasks.maximum. A local run keeps at most
+// this many maps running at once, and auto follows the CPUs available.
+var LocalMapSlots = Property[int]{"mapreduce.local.map.tasks.maximum"}
+
+// LocalReduceSlots is mapreduce.local.reduce.tasks.maximum. A local run keeps
+// at most this many reduces running at once, and auto follows the CPUs
+// available.
+var LocalReduceSlots = Property[int]{"mapreduce.local.reduce.tasks.maximum"}
+
+// TmpDir is hadoop.tmp.dir. The parent of scratch directories left at their
+// default, created private to the user if missing, refused if another user owns
+// it, and resolved against the current directory if relative.
+var TmpDir = Property[string]{"hadoop.tmp.dir"}
+
+// LocalDirs is mapreduce.cluster.local.dir. Spills, map outputs, shipped files
+// and one working directory per attempt are spread over these directories,
+// skipping any that cannot be created or written and failing only when none is
+// usable.
+var LocalDirs = Property[[]string]{"mapreduce.cluster.local.dir"}
+
+// TaskTmpDir is mapreduce.task.tmp.dir. The directory, created before the task
+// starts and relative to the attempt's working directory unless absolute, whose
+// absolute path the task receives as TMPDIR.
+var TaskTmpDir = Property[string]{"mapreduce.task.tmp.dir"}
+
+// WorkingDir is mapreduce.job.working.dir. Relative input and output paths
+// resolve against this directory, and auto is the current directory on the
+// local file system and the user's home directory on HDFS.
+var WorkingDir = Property[string]{"mapreduce.job.working.dir"}
+
+// ChildEnv is mapred.child.env. NAME=value pairs added to the environment of
+// every task, in local runs too, with $NAME in a value replaced from the node's
+// environment and -cmdenv winning on a clash.
+var ChildEnv = Property[[]string]{"mapred.child.env"}
+
+// MapEnv is mapreduce.map.env. When set, takes the place of mapred.child.env
+// for maps.
+var MapEnv = Property[[]string]{"mapreduce.map.env"}
+
+// ReduceEnv is mapreduce.reduce.env. When set, takes the place of
+// mapred.child.env for reduces.
+var ReduceEnv = Property[[]string]{"mapreduce.reduce.env"}
+
+// MapMaxAttempts is mapreduce.map.maxattempts. A map task is given up after
+// this many failed attempts, in local runs too, and killed attempts do not
+// count.
+var MapMaxAttempts = Property[int]{"mapreduce.map.maxattempts"}
+
+// ReduceMaxAttempts is mapreduce.reduce.maxattempts. A reduce task is given up
+// after this many failed attempts, in local runs too, and killed attempts do
+// not count.
+var ReduceMaxAttempts = Property[int]{"mapreduce.reduce.maxattempts"}
+
+// MapFailuresPercent is mapreduce.map.failures.maxpercent. The job still
+// succeeds, without their output, while the maps given up are no more than this
+// percentage of all maps.
+var MapFailuresPercent = Property[int]{"mapreduce.map.failures.maxpercent"}
+
+// ReduceFailuresPercent is mapreduce.reduce.failures.maxpercent. The job still
+// succeeds, without their part files, while the reduces given up are no more
+// than this percentage of all reduces.
+var ReduceFailuresPercent = Property[int]{"mapreduce.reduce.failures.maxpercent"}
+
+// TaskTimeout is mapreduce.task.timeout. An attempt that for this long consumes
+// no input, produces no output and reports no status or counter is stopped and
+// counted as failed, and 0 waits for ever.
+var TaskTimeout = Property[time.Duration]{"mapreduce.task.timeout"}
+
+// KillGrace is mapreduce.tasktracker.tasks.sleeptimebeforesigkill. When an
+// attempt is stopped, its process group gets SIGTERM and whatever is still
+// alive this much later gets SIGKILL.
+var KillGrace = Property[time.Duration]{"mapreduce.tasktracker.tasks.sleeptimebeforesigkill"}
+
+// JobMaxMaps is mapreduce.job.max.map. A job with more splits than this is
+// refused before any task starts, and a negative value allows any number.
+var JobMaxMaps = Property[int]{"mapreduce.job.max.map"}
+
+// ReduceInputLimit is mapreduce.reduce.input.limit. When positive, the job
+// fails with both figures in the message as soon as finished maps predict more
+// input than this for a reduce.
+var ReduceInputLimit = Property[int64]{"mapreduce.reduce.input.limit"}
+
+// SlowStart is mapreduce.job.reduce.slowstart.completedmaps. No reduce is
+// started until this share of the job's maps has finished.
+var SlowStart = Property[Fraction]{"mapreduce.job.reduce.slowstart.completedmaps"}
+
+// MaxCounters is mapreduce.job.counters.max. Distinct user counters beyond this
+// many are not kept; the job still succeeds and warns once, naming this
+// property.
+var MaxCounters = Property[int]{"mapreduce.job.counters.max"}
+
+// MaxCounterGroups is mapreduce.job.counters.groups.max. User counter groups
+// beyond this many are not kept; the job still succeeds and warns once, naming
+// this property.
+var MaxCounterGroups = Property[int]{"mapreduce.job.counters.groups.max"}
+
+// OutputFilter is mapreduce.client.output.filter. The submitting client prints
+// the diagnostics and log tail of attempts that ended in this state.
+var OutputFilter = Property[string]{"mapreduce.client.output.filter"}
+
+// ProgressInterval is mapreduce.client.progressmonitor.pollinterval. The client
+// prints progress at most once in this interval, without delaying its exit when
+// the job ends.
+var ProgressInterval = Property[time.Duration]{"mapreduce.client.progressmonitor.pollinterval"}
+
+// MarkSuccess is mapreduce.fileoutputcommitter.marksuccessfuljobs. An empty
+// _SUCCESS file is written to the output directory after all part files are in
+// place, unless this is false.
+var MarkSuccess = Property[bool]{"mapreduce.fileoutputcommitter.marksuccessfuljobs"}
+
+// InputPaths is mapreduce.input.fileinputformat.inputdir. The job's input
+// files, directories and globs, to which each -input is appended.
+var InputPaths = Property[[]string]{"mapreduce.input.fileinputformat.inputdir"}
+
+// InputRecursive is mapreduce.input.fileinputformat.input.dir.recursive. When
+// true, files in subdirectories of an input directory are read too.
+var InputRecursive = Property[bool]{"mapreduce.input.fileinputformat.input.dir.recursive"}
+
+// InputIgnoreSubdirs is
+// mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs.
+// Without recursion, a subdirectory inside an input directory is passed over
+// when this is true and fails the submission when it is false.
+var InputIgnoreSubdirs = Property[bool]{"mapreduce.input.fileinputformat.input.dir.nonrecursive.ignore.subdirs"}
+
+// InputPathFilter is mapreduce.input.pathFilter.class. Any value refuses the
+// job, because a Java path filter cannot be run and ignoring it would read the
+// wrong files.
+var InputPathFilter = Property[string]{"mapreduce.input.pathFilter.class"}
+
+// SplitMinSize is mapreduce.input.fileinputformat.split.minsize. The split size
+// is the smaller of the goal size and the file's block size, raised to at least
+// this many bytes.
+var SplitMinSize = Property[int64]{"mapreduce.input.fileinputformat.split.minsize"}
+
+// SplitMaxSize is mapreduce.input.fileinputformat.split.maxsize. Caps the split
+// size for every splittable input format.
+var SplitMaxSize = Property[int64]{"mapreduce.input.fileinputformat.split.maxsize"}
+
+// LineMaxLength is mapreduce.input.linerecordreader.line.maxlength. When set,
+// text input drops every line whose length including its terminator reaches
+// this many bytes, counts them and warns once; unset, no line is ever dropped.
+var LineMaxLength = Property[int64]{"mapreduce.input.linerecordreader.line.maxlength"}
+
+// RecordDelimiter is textinputformat.record.delimiter. When set,
+// TextInputFormat ends records at this exact byte sequence instead of at LF, CR
+// or CRLF.
+var RecordDelimiter = Property[string]{"textinputformat.record.delimiter"}
+
+// KeyValueSeparator is
+// mapreduce.input.keyvaluelinerecordreader.key.value.separator.
+// KeyValueTextInputFormat cuts each line into key and value at the first
+// occurrence of this whole string.
+var KeyValueSeparator = Property[string]{"mapreduce.input.keyvaluelinerecordreader.key.value.separator"}
+
+// InputFormat is mapred.input.format.class. Names the input format in use,
+// which a streaming job takes from -inputformat or -inputreader alone,
+// overwriting a value set here.
+var InputFormat = Property[string]{"mapred.input.format.class"}
+
+// DefaultFS is fs.defaultFS. Paths without a scheme belong to this file system,
+// which -fs also sets.
+var DefaultFS = Property[string]{"fs.defaultFS"}
+
+// LocalBlockSize is fs.local.block.size. The block size assumed for local files
+// when computing splits.
+var LocalBlockSize = Property[int64]{"fs.local.block.size"}
+
+// Umask is fs.permissions.umask-mode. The umask applied to output files and
+// directories, in octal or as the permissions to allow (u=rwx,g=rx,o=).
+var Umask = Property[string]{"fs.permissions.umask-mode"}
+
+// SortMemory is mapreduce.task.io.sort.mb. A map holds at most this much output
+// in memory and spills sorted runs to disk beyond it.
+var SortMemory = Property[int64]{"mapreduce.task.io.sort.mb"}
+
+// MergeFactor is mapreduce.task.io.sort.factor. One merge has at most this many
+// files open, and more runs than that are merged in several passes.
+var MergeFactor = Property[int]{"mapreduce.task.io.sort.factor"}
+
+// SpillShare is mapreduce.map.sort.spill.percent. A spill starts in the
+// background when this share of the sort buffer is full, while the map goes on
+// filling the rest.
+var SpillShare = Property[Fraction]{"mapreduce.map.sort.spill.percent"}
+
+// MapSortThreads is mapred.maxthreads.generate.mapoutput. One map sorts and
+// writes at most this many of its partitions in parallel.
+var MapSortThreads = Property[int]{"mapred.maxthreads.generate.mapoutput"}
+
+// CombineMinSpills is mapreduce.map.combine.minspills. The combiner runs again
+// while a map merges its spills only if there are at least this many of them.
+var CombineMinSpills = Property[int]{"mapreduce.map.combine.minspills"}
+
+// Partitioner is mapred.partitioner.class. Selects the built-in partitioner
+// that sends each key to the same reduce as in Hadoop, and -partitioner
+// overrides it.
+var Partitioner = Property[string]{"mapred.partitioner.class"}
+
+// SortComparator is mapreduce.job.output.key.comparator.class. Selects a
+// built-in key order such as KeyFieldBasedComparator (under its mapred or
+// mapreduce package name), and when unset text keys sort as unsigned bytes.
+var SortComparator = Property[string]{"mapreduce.job.output.key.comparator.class"}
+
+// GroupComparator is mapreduce.job.output.group.comparator.class. Selects the
+// built-in comparator that decides which adjacent keys form one reduce group,
+// and when unset the sort order decides.
+var GroupComparator = Property[string]{"mapreduce.job.output.group.comparator.class"}
+
+// ComparatorOptions is mapreduce.partition.keycomparator.options. Options in
+// the style of sort (-k2,2nr, with n for numeric and r for reverse) that give
+// KeyFieldBasedComparator its order.
+var ComparatorOptions = Property[string]{"mapreduce.partition.keycomparator.options"}
+
+// PartitionerOptions is mapreduce.partition.keypartitioner.options. Options in
+// the style of sort (-k1,2) that choose the parts of the key which
+// KeyFieldBasedPartitioner hashes.
+var PartitionerOptions = Property[string]{"mapreduce.partition.keypartitioner.options"}
+
+// PartitionKeyFields is num.key.fields.for.partition. When set to N,
+// KeyFieldBasedPartitioner hashes the first N key fields and disregards
+// mapreduce.partition.keypartitioner.options.
+var PartitionKeyFields = Property[int]{"num.key.fields.for.partition"}
+
+// KeyFieldSeparator is mapreduce.map.output.key.field.separator. Separates the
+// fields inside a key for KeyFieldBasedPartitioner and KeyFieldBasedComparator.
+var KeyFieldSeparator = Property[string]{"mapreduce.map.output.key.field.separator"}
+
+// MapperClass is mapred.mapper.class. Selects the built-in mapper that runs
+// when -mapper is not given.
+var MapperClass = Property[string]{"mapred.mapper.class"}
+
+// ReducerClass is mapred.reducer.class. Selects the built-in reducer that runs
+// when -reducer is not given.
+var ReducerClass = Property[string]{"mapred.reducer.class"}
+
+// CombinerClass is mapred.combiner.class. Selects a built-in combiner to run
+// when -combiner is not given.
+var CombinerClass = Property[string]{"mapred.combiner.class"}
+
+// OutputPath is mapreduce.output.fileoutputformat.outputdir. The directory, set
+// by -output, that receives the part files and must not exist when the job is
+// submitted.
+var OutputPath = Property[string]{"mapreduce.output.fileoutputformat.outputdir"}
+
+// OutputFormat is mapred.output.format.class. Names the output format in use,
+// which a streaming job takes from -outputformat and -lazyOutput alone,
+// overwriting a value set here.
+var OutputFormat = Property[string]{"mapred.output.format.class"}
+
+// OutputSeparator is mapreduce.output.textoutputformat.separator.
+// TextOutputFormat writes this between a key and its value.
+var OutputSeparator = Property[string]{"mapreduce.output.textoutputformat.separator"}
+
+// CompressOutput is mapreduce.output.fileoutputformat.compress. When true, part
+// files are compressed with the output codec, and text part files gain its
+// extension.
+var CompressOutput = Property[bool]{"mapreduce.output.fileoutputformat.compress"}
+
+// CompressMapOutput is mapreduce.map.output.compress. When true, spills and
+// shuffled map output are compressed, which lowers the bytes written and moved
+// but never changes a part file.
+var CompressMapOutput = Property[bool]{"mapreduce.map.output.compress"}
+
+// MapInput is stream.map.input. The encoding of records written to the mapper's
+// stdin, which -io overrides.
+var MapInput = Property[string]{"stream.map.input"}
+
+// MapOutput is stream.map.output. The encoding of records read from the
+// mapper's stdout, which -io overrides.
+var MapOutput = Property[string]{"stream.map.output"}
+
+// ReduceInput is stream.reduce.input. The encoding of records written to the
+// stdin of the reducer and the combiner, which -io overrides.
+var ReduceInput = Property[string]{"stream.reduce.input"}
+
+// ReduceOutput is stream.reduce.output. The encoding of records read from the
+// stdout of the reducer and the combiner, which -io overrides.
+var ReduceOutput = Property[string]{"stream.reduce.output"}
+
+// MapInputSeparator is stream.map.input.field.separator. Written between key
+// and value on the mapper's stdin when the key is sent.
+var MapInputSeparator = Property[string]{"stream.map.input.field.separator"}
+
+// MapIgnoreKey is stream.map.input.ignoreKey. When true a text mapper receives
+// values without their keys, and auto is true for TextInputFormat and false for
+// every other format.
+var MapIgnoreKey = Property[bool]{"stream.map.input.ignoreKey"}
+
+// MapOutputSeparator is stream.map.output.field.separator. The separator at
+// which the mapper's output lines are cut into key and value.
+var MapOutputSeparator = Property[string]{"stream.map.output.field.separator"}
+
+// MapOutputKeyFields is stream.num.map.output.key.fields. A mapper's line is
+// cut at this occurrence of the separator, and a line with fewer separators is
+// all key with an empty value.
+var MapOutputKeyFields = Property[int]{"stream.num.map.output.key.fields"}
+
+// ReduceInputSeparator is stream.reduce.input.field.separator. Written between
+// key and value on the stdin of the reducer and the combiner.
+var ReduceInputSeparator = Property[string]{"stream.reduce.input.field.separator"}
+
+// ReduceOutputSeparator is stream.reduce.output.field.separator. The separator
+// at which the reducer's output lines are cut into key and value; a combiner's
+// output keeps the map output's key fields.
+var ReduceOutputSeparator = Property[string]{"stream.reduce.output.field.separator"}
+
+// ReduceOutputKeyFields is stream.num.reduce.output.key.fields. A reducer's
+// line is cut at this occurrence of the separator, and a line with fewer
+// separators is all key with an empty value.
+var ReduceOutputKeyFields = Property[int]{"stream.num.reduce.output.key.fields"}
+
+// NonZeroExitFails is stream.non.zero.exit.is.failure. A command that exits
+// with a non-zero status fails its attempt unless this is false.
+var NonZeroExitFails = Property[bool]{"stream.non.zero.exit.is.failure"}
+
+// ReporterPrefix is stream.stderr.reporter.prefix. Lines on stderr that start
+// with this prefix followed by counter: or status: update a counter or the
+// attempt's status.
+var ReporterPrefix = Property[string]{"stream.stderr.reporter.prefix"}
+
+// EnvTruncateLimit is stream.jobconf.truncate.limit. Property values exported
+// to a command's environment are cut to this many characters, and -1 leaves
+// them whole; a value too long for the operating system is left out, with one
+// warning.
+var EnvTruncateLimit = Property[int]{"stream.jobconf.truncate.limit"}
+
+// JoinDelay is stream.joindelay.milli. After a command exits, its stdout and
+// stderr are each awaited at most this long, and 0 waits until they close.
+var JoinDelay = Property[time.Duration]{"stream.joindelay.milli"}
+
+// IOResolver is stream.io.identifier.resolver.class. Any class but the default
+// refuses the job, because it would define record encodings in Java.
+var IOResolver = Property[string]{"stream.io.identifier.resolver.class"}
+
+// RecordReader is stream.recordreader.class. The record reader named by
+// -inputreader, of which StreamXmlRecordReader is built in.
+var RecordReader = Property[string]{"stream.recordreader.class"}
+
+// MapCommand is stream.map.streamprocessor. Set by Howdah to the URL-encoded
+// -mapper command.
+var MapCommand = Property[string]{"stream.map.streamprocessor"}
+
+// CombineCommand is stream.combine.streamprocessor. Set by Howdah to the
+// URL-encoded -combiner command.
+var CombineCommand = Property[string]{"stream.combine.streamprocessor"}
+
+// ReduceCommand is stream.reduce.streamprocessor. Set by Howdah to the
+// URL-encoded -reducer command.
+var ReduceCommand = Property[string]{"stream.reduce.streamprocessor"}
+
+// CommandEnv is stream.addenvironment. Set by Howdah to the -cmdenv pairs
+// joined by spaces, overwriting any value given.
+var CommandEnv = Property[string]{"stream.addenvironment"}
+
+// ShippedFiles is tmpfiles. The files given with -files, each of which appears
+// in every attempt's working directory under its base name or its #fragment.
+var ShippedFiles = Property[[]string]{"tmpfiles"}
+
+// ShippedArchives is tmparchives. The archives given with -archives, each of
+// which appears unpacked in every attempt's working directory under its base
+// name or its #fragment.
+var ShippedArchives = Property[[]string]{"tmparchives"}
+
+// CacheFiles is mapreduce.job.cache.files. URIs of files, extended by -files
+// and -cacheFile, that are fetched once per node and linked into every
+// attempt's working directory.
+var CacheFiles = Property[[]string]{"mapreduce.job.cache.files"}
+
+// CacheArchives is mapreduce.job.cache.archives. URIs of archives, extended by
+// -archives and -cacheArchive, that are unpacked once per node and linked into
+// every attempt's working directory.
+var CacheArchives = Property[[]string]{"mapreduce.job.cache.archives"}
+
+// JobID is mapreduce.job.id. Set by Howdah to the job's id, in Hadoop's
+// job_<cluster>_<number> form.
+var JobID = Property[string]{"mapreduce.job.id"}
+
+// JobUser is mapreduce.job.user.name. Set by Howdah to the user who owns the
+// job, overwriting any value given.
+var JobUser = Property[string]{"mapreduce.job.user.name"}
+
+// JobLocalDir is mapreduce.job.local.dir. Set by Howdah to a scratch directory
+// that the job's tasks on one node share and that is removed when the job ends.
+var JobLocalDir = Property[string]{"mapreduce.job.local.dir"}
+
+// LocalCacheFiles is mapreduce.job.cache.local.files. Set by Howdah to the
+// paths of the job's shipped files on this node.
+var LocalCacheFiles = Property[[]string]{"mapreduce.job.cache.local.files"}
+
+// LocalCacheArchives is mapreduce.job.cache.local.archives. Set by Howdah to
+// the paths of the job's unpacked archives on this node.
+var LocalCacheArchives = Property[[]string]{"mapreduce.job.cache.local.archives"}
+
+// TaskID is mapreduce.task.id. Set by Howdah to the task's id, in Hadoop's
+// task_<cluster>_<number>_m_000000 form (r for a reduce).
+var TaskID = Property[string]{"mapreduce.task.id"}
+
+// AttemptID is mapreduce.task.attempt.id. Set by Howdah to the attempt's id, in
+// Hadoop's attempt_<cluster>_<number>_m_000000_0 form.
+var AttemptID = Property[string]{"mapreduce.task.attempt.id"}
+
+// TaskIsMap is mapreduce.task.ismap. Set by Howdah to true in a map task and
+// false in a reduce task.
+var TaskIsMap = Property[bool]{"mapreduce.task.ismap"}
+
+// TaskPartition is mapreduce.task.partition. Set by Howdah to the task's
+// zero-based number among the maps or the reduces.
+var TaskPartition = Property[int]{"mapreduce.task.partition"}
+
+// TaskOutputDir is mapreduce.task.output.dir. Set by Howdah to the attempt's
+// private output directory, whose files move into the job's output only if the
+// attempt is committed.
+var TaskOutputDir = Property[string]{"mapreduce.task.output.dir"}
+
+// MapInputFile is mapreduce.map.input.file. Set by Howdah to the full URI of
+// the file a map reads, spelt file:/dir/name for a local file.
+var MapInputFile = Property[string]{"mapreduce.map.input.file"}
+
+// MapInputStart is mapreduce.map.input.start. Set by Howdah to the offset at
+// which the map's split starts.
+var MapInputStart = Property[int64]{"mapreduce.map.input.start"}
+
+// MapInputLength is mapreduce.map.input.length. Set by Howdah to the length of
+// the map's split.
+var MapInputLength = Property[int64]{"mapreduce.map.input.length"}
+
+// TrackerAddress is mapreduce.jobtracker.address. The host:port, also set by
+// -jt, on which the JobTracker listens and at which clients and TaskTrackers
+// reach it, where local runs jobs in process (a daemon then uses 127.0.0.1),
+// maprfs:/// is read as 127.0.0.1 and a named MapR cluster is refused.
+var TrackerAddress = Property[string]{"mapreduce.jobtracker.address"}
+
+// RedactedProperties is mapreduce.job.redacted-properties. The values of these
+// properties are masked in the console, history, logs and configuration
+// listings, though tasks still receive them.
+var RedactedProperties = Property[[]string]{"mapreduce.job.redacted-properties"}
+
+// Memory is howdah.memory.mb. The budget for all of the engine's buffers in one
+// process, beyond which it spills to disk; auto is half of the memory available
+// to it, within container and allocation limits, divided among the trackers
+// that a launcher puts on one machine.
+var Memory = Property[int64]{"howdah.memory.mb"}
+
+// RecordMaxBytes is howdah.record.max.bytes. A longer record fails the job at
+// once with its file and offset, or the command that wrote it, and this
+// property's name.
+var RecordMaxBytes = Property[int64]{"howdah.record.max.bytes"}

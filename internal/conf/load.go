@@ -1,0 +1,119 @@
+package conf
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// An Assignment gives a property a value.
+type Assignment struct {
+	Name, Value string
+	Origin      string // where it was made, for messages: "-D", say
+}
+
+// ParseAssignment reads "name=value". The value starts after the first "=".
+func ParseAssignment(text, origin string) (Assignment, error) {
+	name, value, found := strings.Cut(text, "=")
+	name = strings.TrimSpace(name)
+	switch {
+	case !found:
+		return Assignment{}, fmt.Errorf(`%s %q has no "=": want name=value`, origin, maskMistypedAssignment(text))
+	case name == "":
+		return Assignment{}, fmt.Errorf(`%s has no name before the "=": want name=value`, origin)
+	}
+	return Assignment{Name: name, Value: value, Origin: origin}, nil
+}
+
+// Sources are the layers that a command puts over the site files.
+type Sources struct {
+	Files       []string                    // from -conf, in order
+	Assignments []Assignment                // weakest first
+	LookupEnv   func(string) (string, bool) // nil means os.LookupEnv
+}
+
+// Load layers, weakest first, the defaults, Hadoop's site files,
+// pmr-site.xml, the files and the assignments. It fails only on a file that
+// cannot be read; Validate judges the values.
+func Load(sources Sources) (*Settings, error) {
+	s := &Settings{lookupEnv: sources.LookupEnv, entries: map[string]entry{}, lockedAt: map[string]string{}}
+	if s.lookupEnv == nil {
+		s.lookupEnv = os.LookupEnv
+	}
+	for _, path := range append(s.siteFiles(), sources.Files...) {
+		if err := s.readFile(path); err != nil {
+			return nil, err
+		}
+	}
+	for _, a := range sources.Assignments {
+		s.assign(a.Name, a.Value, a.Origin)
+	}
+	s.findSecretHolders()
+	return s, nil
+}
+
+// siteFiles returns the site files that exist, weakest first.
+func (s *Settings) siteFiles() []string {
+	const symphonyFile = "pmr-site.xml"
+	dir := s.configurationDir()
+	var files []string
+	for _, name := range []string{"core-site.xml", "hdfs-site.xml", "mapred-site.xml", "yarn-site.xml"} {
+		if path := existing(dir, name); path != "" {
+			files = append(files, path)
+		}
+	}
+	symphony := existing(dir, symphonyFile)
+	if symphony == "" {
+		symphony = existing(s.getenv("PMR_HOME"), "conf", symphonyFile)
+	}
+	if symphony != "" {
+		files = append(files, symphony)
+	}
+	return files
+}
+
+// configurationDir returns the directory of the site files, or "".
+func (s *Settings) configurationDir() string {
+	if dir := s.dirFromEnv("HADOOP_CONF_DIR"); dir != "" {
+		return dir
+	}
+	for _, subdir := range []string{"etc/hadoop", "conf"} {
+		if dir := existing(s.getenv("HADOOP_HOME"), subdir); dir != "" {
+			return dir
+		}
+	}
+	return s.dirFromEnv("PMR_EXTERNAL_CONFIG_PATH")
+}
+
+func (s *Settings) dirFromEnv(variable string) string {
+	dir := s.getenv(variable)
+	if dir == "" {
+		return ""
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		s.notice(Skipped, "$%s is %s, which is not a directory, so no site file is read from it", variable, dir)
+	}
+	return dir
+}
+
+// existing joins a path, or returns "" if dir is empty or nothing is there.
+// A file that may be there but is out of reach counts, so that reading it fails.
+func existing(dir string, elements ...string) string {
+	if dir == "" {
+		return ""
+	}
+	path := filepath.Join(dir, filepath.Join(elements...))
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return ""
+	}
+	return path
+}
+
+func (s *Settings) getenv(variable string) string {
+	value, _ := s.lookupEnv(variable)
+	return value
+}
