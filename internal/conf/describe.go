@@ -1,6 +1,7 @@
 package conf
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -20,6 +21,7 @@ type Description struct {
 	Written  string       // the value before expansion, if that differs
 	Origin   string
 	FinalAt  string // where it was made final, if it was
+	Problem  string // what is wrong with the value, if anything
 	Default  string
 	Allowed  string // the values it takes, in words
 }
@@ -35,6 +37,9 @@ func (s *Settings) Describe(name string) Description {
 		d.Value = mask
 	} else if r.text != r.value {
 		d.Written = display(r.text)
+	}
+	if err := cmp.Or(s.malformed(r), s.undefinedVariable(r)); err != nil {
+		d.Problem = err.Error()
 	}
 	if r.row != nil {
 		d.Default, d.Allowed = display(r.row.Default), allowed(r.row)
