@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -107,28 +109,26 @@ func (b *bars) pace(kind tracker.Kind) (timing, rate string) {
 	if began.IsZero() {
 		return "waiting", ""
 	}
-	span := b.at.Sub(began)
-	switch {
-	case !ended.IsZero():
-		span = ended.Sub(began)
-		timing = "in " + duration(span)
-	case span >= minRateSpan && phase.Fraction > 0:
-		timing = timeLeft(span.Seconds() * (1 - phase.Fraction) / phase.Fraction)
-	}
+	span := cmp.Or(ended, b.at).Sub(began)
 	if span >= minRateSpan && phase.Fraction > 0 {
-		rate = byteSize(int64(phase.Fraction*float64(phase.Bytes)/span.Seconds())) + "/s"
+		perSecond := phase.Fraction / span.Seconds()
+		timing = timeLeft((1 - phase.Fraction) / perSecond)
+		rate = byteSize(int64(perSecond*float64(phase.Bytes))) + "/s"
+	}
+	if !ended.IsZero() {
+		timing = "in " + duration(span)
 	}
 	return timing, rate
 }
 
 func timeLeft(seconds float64) string {
-	switch {
+	switch seconds = math.Ceil(seconds); {
 	case seconds == 0: // the programs have all their input, and may take any time over it
 		return ""
-	case seconds < 59:
-		return fmt.Sprintf("%ds left", int(seconds)+1)
+	case seconds < 60:
+		return fmt.Sprintf("%.0fs left", seconds)
 	case seconds < 99*time.Hour.Seconds():
-		return duration(time.Duration(seconds+1)*time.Second) + " left"
+		return duration(time.Duration(seconds)*time.Second) + " left"
 	default:
 		return "days left"
 	}

@@ -21,24 +21,24 @@ type shownFailure struct {
 	detail  string
 }
 
-// admit reports whether to show an attempt. If so, and its detail has been
-// shown already, repeat is a sentence to show in its place.
-func (f *failureFilter) admit(a tracker.AttemptID, state tracker.State, detail string) (show bool, repeat string) {
+// admit reports whether to show an attempt. If so, sameAs is the earlier
+// attempt, if any, whose detail was the same and need not be repeated.
+func (f *failureFilter) admit(a tracker.AttemptID, state tracker.State, detail string) (show bool, sameAs *tracker.AttemptID) {
 	if state != tracker.Failed {
-		return false, ""
+		return false, nil
 	}
 	if len(f.shown) == maxFailuresShown {
 		f.hidden++
-		return false, ""
+		return false, nil
 	}
 	// The paths in a traceback name the attempt, and so differ between retries.
 	detail = strings.ReplaceAll(detail, a.String(), "")
 	earlier := slices.IndexFunc(f.shown, func(s shownFailure) bool { return s.detail == detail })
 	f.shown = append(f.shown, shownFailure{a, detail})
 	if earlier < 0 {
-		return true, ""
+		return true, nil
 	}
-	return true, a.String() + " failed in the same way as " + f.shown[earlier].attempt.String()
+	return true, &f.shown[earlier].attempt
 }
 
 // hiddenNote is empty if every failure was shown.

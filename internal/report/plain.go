@@ -3,6 +3,9 @@ package report
 import (
 	"fmt"
 	"io"
+	"regexp"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/howdah-mr/howdah/internal/tracker"
@@ -66,14 +69,27 @@ func (p *plain) logProgress(status tracker.JobStatus) {
 }
 
 func (p *plain) AttemptSettled(a tracker.AttemptID, state tracker.State, detail string) {
-	switch show, repeat := p.failures.admit(a, state, detail); {
-	case repeat != "":
+	switch show, sameAs := p.failures.admit(a, state, detail); {
+	case sameAs != nil:
 		// Not a "Task Id" line: mrjob would give the last of those, with no
 		// detail, as the probable cause of failure.
-		p.log("INFO", jobLogger, repeat)
+		p.log("INFO", jobLogger, fmt.Sprintf("%v failed in the same way as %v", a, sameAs))
 	case show:
-		p.log("INFO", jobLogger, paragraph(fmt.Sprintf("Task Id : %v, Status : %v\n%s", a, state, detail)))
+		p.log("INFO", jobLogger, fmt.Sprintf("Task Id : %v, Status : %v", a, state)+keepTogether(paragraph("\n"+detail)))
 	}
+}
+
+// logLike matches what mrjob takes for the start of a new message, however it
+// is indented: a word in capitals, another word, and a colon or dash.
+var logLike = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^.*[ \t][A-Z]+[ \t]+(\[.*\][ \t]+)?\S+([ \t]+\(.*\))?(: | - ).*$`)
+})
+
+// keepTogether stops a task's own logging from cutting short the message that
+// mrjob shows as the probable cause of failure. A no-break space looks the same
+// and does not match.
+func keepTogether(lines string) string {
+	return logLike().ReplaceAllStringFunc(lines, strings.NewReplacer(": ", ":\u00a0", "- ", "-\u00a0").Replace)
 }
 
 func (p *plain) Finished(status tracker.JobStatus, _ time.Duration, failure string) {

@@ -59,9 +59,9 @@ func (t *terminal) Started(job JobInfo) {
 	t.bars.began[tracker.Map] = t.startedAt
 	name := job.ID.String()
 	if job.Name != "" {
-		name = oneLine(job.Name) + " (" + name + ")"
+		name = oneLine(job.Name) + " as " + name
 	}
-	t.redraw(fmt.Sprintf("Running %s: %s in %s, %s, %s\n", name, byteSize(job.InputBytes),
+	t.redraw(fmt.Sprintf("Running %s\n  %s in %s, %s, %s\n", name, byteSize(job.InputBytes),
 		quantity(job.Files, "file"), quantity(job.Maps, "map"), quantity(job.Reduces, "reduce")))
 }
 
@@ -77,16 +77,24 @@ func (t *terminal) Progress(status tracker.JobStatus) {
 // AttemptSettled gives a failure one line. The rest can wait for Finished,
 // where a failed job would otherwise repeat it.
 func (t *terminal) AttemptSettled(a tracker.AttemptID, state tracker.State, detail string) {
-	switch show, repeat := t.failures.admit(a, state, detail); {
-	case repeat != "":
-		t.Warn(repeat)
+	switch show, sameAs := t.failures.admit(a, state, detail); {
+	case sameAs != nil:
+		t.Warn(shortName(a) + " failed in the same way as " + shortName(*sameAs))
 	case show:
 		headline, rest, _ := strings.Cut(detail, "\n")
-		t.Warn(fmt.Sprintf("%v failed: %s", a, headline))
+		t.Warn(shortName(a) + " failed: " + headline)
 		if t.firstFailure == "" && rest != "" {
-			t.firstFailure = fmt.Sprintf("%v in full: %s", a, detail)
+			t.firstFailure = "why " + shortName(a) + " failed:\n" + detail
 		}
 	}
+}
+
+// shortName stands in for an attempt's id, which would take half a line.
+func shortName(a tracker.AttemptID) string {
+	if a.Number == 0 {
+		return fmt.Sprintf("%v %d", a.Task.Kind, a.Task.Index)
+	}
+	return fmt.Sprintf("%v %d (retry %d)", a.Task.Kind, a.Task.Index, a.Number)
 }
 
 func (t *terminal) Finished(status tracker.JobStatus, elapsed time.Duration, failure string) {
