@@ -52,6 +52,21 @@ type Sink interface {
 	Write(*Batch) error
 }
 
+// SourceFunc makes a Source of a function.
+type SourceFunc func() (*Batch, error)
+
+// Next implements Source.
+func (f SourceFunc) Next() (*Batch, error) { return f() }
+
+// SinkFunc makes a Sink of a function.
+type SinkFunc func(*Batch) error
+
+// Write implements Sink.
+func (f SinkFunc) Write(b *Batch) error { return f(b) }
+
+// Discard is a Sink that drops every record.
+var Discard Sink = SinkFunc(func(*Batch) error { return nil })
+
 // Copy moves every record of from into to.
 func Copy(to Sink, from Source) error {
 	for {

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// interruption is the signal that stopped a job.
+type interruption syscall.Signal
+
+func (i interruption) Error() string { return "stopped by " + unix.SignalName(syscall.Signal(i)) }
+
+func (i interruption) exitStatus() exitStatus { return 128 + exitStatus(i) }
+
+// interruptible returns a context that the first SIGINT, SIGTERM or SIGHUP
+// cancels. A second ends the process at once, leaving the guard to clean up.
+func interruptible(parent context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(parent)
+	signals := make(chan os.Signal, 1)
+	for _, s := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(s) { // as under nohup
+			signal.Notify(signals, s)
+		}
+	}
+	// A job outlives the reader of its log. Ignoring the signal instead would
+	// pass that on to the commands.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	go func() {
+		select {
+		case s := <-signals:
+			cancel(interruption(s.(syscall.Signal)))
+		case <-ctx.Done():
+		}
+		signal.Stop(signals)
+	}()
+	return ctx, func() { cancel(nil) }
+}

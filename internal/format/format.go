@@ -1,0 +1,39 @@
+// Package format cuts input files into splits, reads their records and writes
+// part files.
+package format
+
+import (
+	"github.com/howdah-mr/howdah/internal/counter"
+	"github.com/howdah-mr/howdah/internal/record"
+	"github.com/howdah-mr/howdah/internal/vfs"
+)
+
+// Input is one of Hadoop's input formats.
+type Input interface {
+	Schema() record.Schema
+	// Splittable reports whether the file may be cut, or why it cannot be read.
+	Splittable(vfs.Path) (bool, error)
+	Open(Split) (Reader, error)
+}
+
+// Reader reads the records of one split.
+type Reader interface {
+	record.Source
+	// Progress is the share of the split read so far. Any goroutine may call it.
+	Progress() float64
+	// Close adds what the reader counted to counters.
+	Close(counters *counter.Set) error
+}
+
+// Output is one of Hadoop's output formats.
+type Output interface {
+	// Create starts a part file, whose name may gain an extension.
+	Create(part vfs.Path, schema record.Schema) (Writer, error)
+}
+
+// Writer writes one part file.
+type Writer interface {
+	record.Sink
+	// Close completes the file, and adds what the writer counted to counters.
+	Close(counters *counter.Set) error
+}

@@ -1,0 +1,200 @@
+package format
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"sync/atomic"
+
+	"github.com/howdah-mr/howdah/internal/codec"
+	"github.com/howdah-mr/howdah/internal/counter"
+	"github.com/howdah-mr/howdah/internal/record"
+	"github.com/howdah-mr/howdah/internal/vfs"
+)
+
+// TextKeys says what the keys of a text input are.
+type TextKeys int
+
+// The choices of key.
+const (
+	OffsetKeys TextKeys = iota // TextInputFormat
+	NoKeys                     // the same, for a mapper that is not given them
+	CutKeys                    // KeyValueTextInputFormat
+)
+
+// TextInput reads a record from each line.
+type TextInput struct {
+	Lines     record.LineOptions
+	Keys      TextKeys
+	Separator []byte // for CutKeys
+}
+
+// Schema implements Input.
+func (t *TextInput) Schema() record.Schema {
+	switch t.Keys {
+	case OffsetKeys:
+		return record.Schema{Key: record.Long}
+	case NoKeys:
+		return record.Schema{Key: record.Null}
+	default:
+		return record.Schema{}
+	}
+}
+
+// Splittable implements Input.
+func (t *TextInput) Splittable(path vfs.Path) (bool, error) {
+	compression, err := codec.ForFile(path.Name)
+	return compression == nil, err
+}
+
+// Open implements Input.
+func (t *TextInput) Open(split Split) (Reader, error) {
+	path := split.File.Path
+	compression, err := codec.ForFile(path.Name)
+	if err != nil {
+		return nil, err
+	}
+	file, err := path.FS.Open(path.Name)
+	if err != nil {
+		return nil, err
+	}
+	r := &textReader{input: t, file: splitFile{File: file, split: split}}
+	if err := r.start(compression); err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return r, nil
+}
+
+// splitFile follows the reading of a split's file.
+type splitFile struct {
+	vfs.File
+	split    Split
+	position atomic.Int64
+}
+
+func (f *splitFile) Read(p []byte) (int, error) {
+	n, err := f.File.Read(p)
+	if at := f.position.Add(int64(n)); err == io.EOF && at < f.split.Start+f.split.Length {
+		err = fmt.Errorf("the file had %d bytes when the job started, but now ends at %d", f.split.File.Size, at)
+	}
+	return n, err
+}
+
+func (f *splitFile) seek(offset int64) error {
+	f.position.Store(offset)
+	_, err := f.Seek(offset, io.SeekStart)
+	return err
+}
+
+// consumed is how many of the split's own bytes have been read.
+func (f *splitFile) consumed() int64 {
+	return min(f.split.Length, max(0, f.position.Load()-f.split.Start))
+}
+
+type textReader struct {
+	input     *TextInput
+	file      splitFile
+	lines     *record.LineReader
+	firstLine int64 // where the file's first line starts: after any byte order mark
+	keyed     record.Batch
+}
+
+var byteOrderMark = []byte("\xef\xbb\xbf")
+
+// start positions the reader. A line belongs to the split in which the
+// terminator before it begins, taking LF as the terminator of a CRLF.
+func (r *textReader) start(compression *codec.Codec) (err error) {
+	split, delimiter := r.file.split, r.input.Lines.Delimiter
+	width := int64(max(1, len(delimiter)))
+	from, first, last := split.Start, split.Start+width, split.Start+split.Length+width-1
+
+	var stream io.Reader = &r.file
+	if compression != nil {
+		stream, last = compression.NewReader(stream), math.MaxInt64
+	}
+	if split.Start > 0 {
+		if from, err = r.boundaryBefore(split.Start, delimiter); err == nil {
+			err = r.file.seek(from)
+		}
+	} else {
+		stream, r.firstLine, err = skipByteOrderMark(stream)
+		from, first, last = r.firstLine, 0, max(last, r.firstLine)
+	}
+	if err != nil {
+		return err
+	}
+	r.lines = record.NewLineReader(stream, r.input.Lines)
+	r.lines.Restrict(from, first, last)
+	return nil
+}
+
+func skipByteOrderMark(stream io.Reader) (rest io.Reader, skipped int64, err error) {
+	head, err := io.ReadAll(io.LimitReader(stream, int64(len(byteOrderMark))))
+	if bytes.Equal(head, byteOrderMark) {
+		return stream, int64(len(head)), err
+	}
+	return io.MultiReader(bytes.NewReader(head), stream), 0, err
+}
+
+// boundaryBefore returns the last offset up to at that no occurrence of the
+// delimiter straddles. A search from there finds the same delimiters as one from
+// the start of the file, even if they can overlap, as "\n\n" does in "\n\n\n".
+func (r *textReader) boundaryBefore(at int64, delimiter []byte) (int64, error) {
+	reach := int64(len(delimiter) - 1)
+	for window := 64 * reach; reach > 0 && at > 0; window = min(2*window, max(1<<20, 64*reach)) {
+		from := max(0, at-window)
+		if err := r.file.seek(from); err != nil {
+			return 0, err
+		}
+		data, err := io.ReadAll(io.LimitReader(r.file.File, at-from+reach))
+		if err != nil {
+			return 0, err
+		}
+		for at > 0 && (at-reach >= from || from == 0) {
+			near := max(0, at-reach)
+			straddler := bytes.Index(data[min(near-from, int64(len(data))):min(at+reach-from, int64(len(data)))], delimiter)
+			if straddler < 0 {
+				return at, nil
+			}
+			at = near + int64(straddler)
+		}
+	}
+	return at, nil
+}
+
+func (r *textReader) Next() (*record.Batch, error) {
+	lines, err := r.lines.Next()
+	if err != nil {
+		return nil, err
+	}
+	switch r.input.Keys {
+	case CutKeys:
+		record.Cutter{Separator: r.input.Separator, Fields: 1}.Cut(lines)
+	case OffsetKeys:
+		r.keyed.Reset()
+		var key [8]byte
+		for _, line := range lines.Spans {
+			offset := r.lines.Offset(line)
+			if offset == r.firstLine {
+				offset = 0
+			}
+			r.keyed.Append(record.AppendLong(key[:0], offset), lines.Value(line))
+		}
+		return &r.keyed, nil
+	case NoKeys:
+	}
+	return lines, nil
+}
+
+func (r *textReader) Progress() float64 {
+	return float64(r.file.consumed()) / float64(max(1, r.file.split.Length))
+}
+
+func (r *textReader) Close(counters *counter.Set) error {
+	counters.Add(counter.BytesRead, r.file.consumed())
+	counters.Add(counter.LongLinesSkipped, r.lines.Dropped)
+	r.lines.Close()
+	return r.file.Close()
+}

@@ -1,0 +1,150 @@
+package local
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/howdah-mr/howdah/internal/commit"
+	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/counter"
+	"github.com/howdah-mr/howdah/internal/plan"
+	"github.com/howdah-mr/howdah/internal/report"
+	"github.com/howdah-mr/howdah/internal/tracker"
+	"github.com/howdah-mr/howdah/internal/worker"
+)
+
+const tickInterval = 100 * time.Millisecond
+
+// driver passes events to the tracker and its orders to the worker.
+type driver struct {
+	job      *plan.Job
+	tracker  *tracker.Tracker
+	worker   *worker.Job
+	output   *commit.Output
+	reporter report.Reporter
+	results  chan worker.Result
+
+	// now is the tracker's clock. It leaves out long gaps between ticks, so that
+	// time spent suspended does not count as a task's silence.
+	now    time.Time
+	result worker.Result // the one being settled
+	warned map[string]bool
+	ended  *tracker.JobEnded
+}
+
+func (d *driver) drive(ctx context.Context, slots [2]int) Outcome {
+	spec := d.job.Spec()
+	info := report.JobInfo{
+		ID: spec.ID, Name: d.job.Name, Output: d.job.OutputDir.URI(),
+		Files: d.job.Files, Maps: len(spec.MapSizes), Reduces: spec.Reduces,
+	}
+	for _, size := range spec.MapSizes {
+		info.InputBytes += size
+	}
+	d.reporter.Started(info)
+	d.step(tracker.WorkerJoined{Slots: slots})
+	d.step(tracker.JobSubmitted{Spec: spec})
+
+	ticker := time.NewTicker(tickInterval)
+	defer ticker.Stop()
+	for cancelled, lastTick := ctx.Done(), time.Now(); d.ended == nil; {
+		select {
+		case d.result = <-d.results:
+			d.step(d.result.AttemptEnded)
+		case <-ticker.C:
+			d.now, lastTick = d.now.Add(min(time.Since(lastTick), 10*tickInterval)), time.Now()
+			for _, progress := range d.worker.Poll() {
+				d.step(progress)
+			}
+			d.step(tracker.Tick{})
+			d.reporter.Progress(d.tracker.Status(spec.ID))
+		case <-cancelled:
+			cancelled = nil
+			d.step(tracker.KillRequested{Job: spec.ID, Reason: context.Cause(ctx)})
+		}
+	}
+	status := d.tracker.Status(spec.ID)
+	d.warnAboutCounters(status.Counters)
+	d.warnAboutLostTasks(status)
+	return Outcome{status, d.ended.Err}
+}
+
+func (d *driver) step(event tracker.Event) {
+	for _, order := range d.tracker.Step(d.now, event) {
+		switch order := order.(type) {
+		case tracker.Launch:
+			d.worker.Launch(order.Attempt)
+		case tracker.Kill:
+			d.worker.Kill(order.Attempt, order.Cause)
+		case tracker.MapsFinished:
+			d.worker.MapsFinished(order.Winners)
+		case tracker.AttemptSettled:
+			d.settle(order)
+		case tracker.Commit:
+			d.commit(order)
+		case tracker.JobEnded:
+			d.ended = &order
+		}
+	}
+}
+
+func (d *driver) settle(order tracker.AttemptSettled) {
+	if err := d.worker.Settle(order.Attempt, order.State); err != nil {
+		d.warn(fmt.Sprintf("Could not remove a failed attempt's output: %v", err))
+	}
+	if order.State == tracker.Succeeded {
+		d.warn(d.result.Warnings...)
+	}
+	if filter := conf.OutputFilter.Get(d.job.Settings); filter == "ALL" || filter == order.State.String() {
+		detail := strings.Join(d.result.Log, "\n")
+		if order.Err != nil {
+			detail = worker.Explain(order.Err)
+		}
+		d.reporter.AttemptSettled(order.Attempt, order.State, detail)
+	}
+}
+
+func (d *driver) commit(order tracker.Commit) {
+	winners := make([]string, len(order.Winners))
+	for i, id := range order.Winners {
+		winners[i] = id.String()
+	}
+	warnings, err := d.output.Commit(winners)
+	d.warn(warnings...)
+	d.step(tracker.CommitEnded{Job: order.Job, Err: err})
+}
+
+// warn shows each message once.
+func (d *driver) warn(messages ...string) {
+	for _, message := range messages {
+		if !d.warned[message] {
+			d.warned[message] = true
+			d.reporter.Warn(message)
+		}
+	}
+}
+
+func (d *driver) warnAboutCounters(counters *counter.Set) {
+	limits := d.job.CounterLimits()
+	tooMany, tooManyGroups := counters.Overflow()
+	if tooMany {
+		d.warn(fmt.Sprintf("Only %d user counters were kept; raise %s to keep more.", limits.Counters, conf.MaxCounters.Name()))
+	}
+	if tooManyGroups {
+		d.warn(fmt.Sprintf("Only %d counter groups were kept; raise %s to keep more.", limits.Groups, conf.MaxCounterGroups.Name()))
+	}
+	if skipped := counters.Get(counter.LongLinesSkipped); skipped > 0 {
+		d.warn(fmt.Sprintf("%d input lines were dropped for reaching %s.", skipped, conf.LineMaxLength.Name()))
+	}
+}
+
+func (d *driver) warnAboutLostTasks(status tracker.JobStatus) {
+	for kind, allowance := range [...]conf.Property[int]{conf.MapFailuresPercent, conf.ReduceFailuresPercent} {
+		if phase := status.Phases[kind]; phase.GivenUp > 0 && status.State == tracker.Succeeded {
+			d.warn(fmt.Sprintf("The output lacks %d of %d %s tasks, which failed; %s allows that.",
+				phase.GivenUp, phase.Tasks, tracker.Kind(kind), allowance.Name()))
+		}
+	}
+}

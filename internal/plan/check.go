@@ -1,0 +1,45 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/howdah-mr/howdah/internal/conf"
+)
+
+// Check returns what is wrong with well-formed settings for any job: unknown
+// classes, bad key ranges, and choices that are not built yet and would change
+// the result if they were passed over.
+func Check(s *conf.Settings) []error {
+	var errs []error
+	for _, family := range classFamilies {
+		errs = append(errs, family.check(s))
+	}
+	for _, options := range []conf.Property[string]{conf.ComparatorOptions, conf.PartitionerOptions} {
+		_, _, err := keyFields(s, options)
+		errs = append(errs, err)
+	}
+	for _, protocol := range protocolProperties {
+		if name := protocol.Get(s); name != textProtocol && name != keyOnlyProtocol {
+			errs = append(errs, protocol.Invalid(s, "only text and keyonlytext are built yet"))
+		}
+	}
+	for _, pairs := range []conf.Property[[]string]{conf.ChildEnv, conf.MapEnv, conf.ReduceEnv} {
+		if slices.ContainsFunc(pairs.Get(s), func(pair string) bool { return strings.IndexByte(pair, '=') < 1 }) {
+			errs = append(errs, pairs.Invalid(s, "it must be a list of NAME=value"))
+		}
+	}
+	if conf.CompressOutput.Get(s) {
+		errs = append(errs, conf.CompressOutput.Invalid(s, "compressed output is not built yet"))
+	}
+	const localOnly = "running on a cluster is not built yet; pass -jt local to run on this machine"
+	switch framework, set := conf.Framework.Lookup(s); {
+	case set && framework != localRun:
+		errs = append(errs, conf.Framework.Invalid(s, localOnly))
+	case !set && conf.TrackerAddress.Get(s) != localRun:
+		errs = append(errs, conf.TrackerAddress.Invalid(s, localOnly))
+	}
+	return slices.DeleteFunc(errs, func(err error) bool { return err == nil })
+}
+
+const localRun = "local"

@@ -1,0 +1,119 @@
+// Package plan turns settings into a Job: everything that must be decided or
+// checked before the first task runs.
+package plan
+
+import (
+	"runtime"
+
+	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/counter"
+	"github.com/howdah-mr/howdah/internal/format"
+	"github.com/howdah-mr/howdah/internal/keys"
+	"github.com/howdah-mr/howdah/internal/mem"
+	"github.com/howdah-mr/howdah/internal/program"
+	"github.com/howdah-mr/howdah/internal/ship"
+	"github.com/howdah-mr/howdah/internal/shuffle"
+	"github.com/howdah-mr/howdah/internal/tracker"
+	"github.com/howdah-mr/howdah/internal/vfs"
+)
+
+// Job is a job that is ready to run.
+type Job struct {
+	ID       tracker.JobID
+	Name     string
+	Settings *conf.Settings
+	// Notes and Warnings are for the person who started the job.
+	Notes, Warnings []string
+
+	Input  format.Input
+	Files  int
+	Splits []format.Split // by task number
+
+	Mapper, Reducer program.Program
+	Combiner        program.Program // may be nil
+	Reduces         int
+
+	Partitioner keys.Partitioner
+	// Order sorts keys and Grouping tells groups apart. Nil goes by the keys' bytes.
+	Order, Grouping keys.Order
+
+	Output    format.Output
+	OutputDir vfs.Path
+
+	Shipped    []ship.Item
+	CommandEnv []string // NAME=value, from -cmdenv
+}
+
+// InputError says that the input cannot be found or listed.
+type InputError struct{ error }
+
+func (e InputError) Unwrap() error { return e.error }
+
+// CounterLimits bounds the job's user counters.
+func (j *Job) CounterLimits() counter.Limits {
+	return counter.Limits{Counters: conf.MaxCounters.Get(j.Settings), Groups: conf.MaxCounterGroups.Get(j.Settings)}
+}
+
+// Spec is the job as the tracker sees it.
+func (j *Job) Spec() tracker.JobSpec {
+	s := j.Settings
+	spec := tracker.JobSpec{
+		ID: j.ID, MapSizes: make([]int64, len(j.Splits)), Reduces: j.Reduces,
+		MaxAttempts:     [2]int{conf.MapMaxAttempts.Get(s), conf.ReduceMaxAttempts.Get(s)},
+		FailuresPercent: [2]int{conf.MapFailuresPercent.Get(s), conf.ReduceFailuresPercent.Get(s)},
+		// On one machine a reduce has nothing to fetch, so starting early gains nothing.
+		SlowStartMaps:    len(j.Splits),
+		Timeout:          conf.TaskTimeout.Get(s),
+		ReduceInputLimit: conf.ReduceInputLimit.Get(s),
+		CounterLimits:    j.CounterLimits(),
+	}
+	for i, split := range j.Splits {
+		spec.MapSizes[i] = split.Length
+	}
+	if share, set := conf.SlowStart.Lookup(s); set {
+		spec.SlowStartMaps = share.CeilOf(len(j.Splits))
+	}
+	return spec
+}
+
+// LocalSlots is how many maps and reduces a local run has at a time.
+func (j *Job) LocalSlots() [2]int {
+	cores := runtime.GOMAXPROCS(0)
+	return [2]int{
+		// Slots beyond the maps' needs only lend sort buffers, for which cores are the limit.
+		min(lookupOr(conf.LocalMapSlots, j.Settings, cores), max(cores, len(j.Splits))),
+		min(lookupOr(conf.LocalReduceSlots, j.Settings, cores), max(1, j.Reduces)),
+	}
+}
+
+// megabytes converts to bytes, stopping at more than any machine has.
+func megabytes(n int64) int64 { return min(n, 1<<40) << 20 }
+
+// Shuffle is how the job shuffles on a worker with these slots.
+func (j *Job) Shuffle(slots [2]int) shuffle.Config {
+	s := j.Settings
+	config := shuffle.Config{
+		Partitions: j.Reduces, Partitioner: j.Partitioner, Order: j.Order,
+		Memory:   megabytes(conf.Memory.Get(s)),
+		MapSlots: slots[tracker.Map], ReduceSlots: slots[tracker.Reduce], Cores: runtime.GOMAXPROCS(0),
+		Combines: j.Combiner != nil, CombineRuns: conf.CombineMinSpills.Get(s),
+		MapMemory:   megabytes(conf.SortMemory.Get(s)),
+		SortThreads: conf.MapSortThreads.Get(s),
+		MergeFactor: conf.MergeFactor.Get(s),
+		Compress:    conf.CompressMapOutput.Get(s),
+	}
+	if config.Memory == 0 {
+		config.Memory = mem.Available() / 2
+	}
+	if share, set := conf.SpillShare.Lookup(s); set {
+		config.SpillShare = share.Float()
+	}
+	return config
+}
+
+func lookupOr[T any](p conf.Property[T], s *conf.Settings, auto T) T {
+	if value, set := p.Lookup(s); set {
+		return value
+	}
+	return auto
+}

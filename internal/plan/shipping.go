@@ -1,0 +1,92 @@
+package plan
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/ship"
+	"github.com/howdah-mr/howdah/internal/vfs"
+)
+
+func (j *Job) planShipping(o Streaming) (err error) {
+	s := j.Settings
+	files := slices.Concat(conf.CacheFiles.Get(s), conf.ShippedFiles.Get(s), o.Files)
+	archives := slices.Concat(conf.CacheArchives.Get(s), conf.ShippedArchives.Get(s), o.Archives)
+	j.Shipped, err = ship.Parse(vfs.Resolver{}, files, archives)
+	return err
+}
+
+var scriptExtensions = []string{".py", ".pl", ".rb", ".sh", ".awk", ".sed", ".js", ".php", ".lua", ".R", ".r"}
+
+// shipScript makes a command's words right for the task's directory. They may
+// name a file by its path here, whether or not it is shipped, as they can under
+// Hadoop's local runner: the program, or the script given to an interpreter.
+func (j *Job) shipScript(words []string) {
+	if _, err := exec.LookPath(words[0]); err != nil || strings.Contains(words[0], "/") {
+		words[0] = j.shippedName(words[0])
+		return
+	}
+	for i, word := range words[1:] {
+		if !strings.HasPrefix(word, "-") {
+			if slices.Contains(scriptExtensions, filepath.Ext(word)) {
+				words[1+i] = j.shippedName(word)
+			}
+			return
+		}
+	}
+}
+
+// shippedName returns what tasks call a local file, shipping it if need be.
+func (j *Job) shippedName(path string) string {
+	named := func(name string) bool {
+		return slices.ContainsFunc(j.Shipped, func(item ship.Item) bool { return item.Name == name })
+	}
+	top, _, _ := strings.Cut(filepath.Clean(path), "/")
+	info, err := os.Stat(path)
+	if named(top) || err != nil || !info.Mode().IsRegular() {
+		return path
+	}
+	if filepath.IsAbs(path) && info.Mode()&0o111 != 0 {
+		return path
+	}
+	source, err := vfs.Resolver{}.Resolve(path)
+	if err != nil {
+		return path
+	}
+	if i := slices.IndexFunc(j.Shipped, func(item ship.Item) bool { return item.Source == source && !item.Archive }); i >= 0 {
+		return j.Shipped[i].Name
+	}
+	name := filepath.Base(path)
+	if filepath.IsAbs(path) || named(name) {
+		return source.Name
+	}
+	j.Shipped = append(j.Shipped, ship.Item{Source: source, Name: name})
+	j.Notes = append(j.Notes, fmt.Sprintf("Shipping %s, as if it were given with -files.", path))
+	return "./" + name
+}
+
+// describeShipping sets the properties that tell tasks what was shipped.
+func (j *Job) describeShipping() {
+	j.ListShipped(conf.CacheFiles, conf.CacheArchives, func(item ship.Item) string {
+		return item.Source.URI() + "#" + item.Name
+	})
+}
+
+// ListShipped sets two properties to lists of the shipped files and archives.
+func (j *Job) ListShipped(files, archives conf.Property[[]string], describe func(ship.Item) string) {
+	lists := map[bool][]string{}
+	for _, item := range j.Shipped {
+		lists[item.Archive] = append(lists[item.Archive], describe(item))
+	}
+	if list := lists[false]; list != nil {
+		files.Force(j.Settings, strings.Join(list, ","))
+	}
+	if list := lists[true]; list != nil {
+		archives.Force(j.Settings, strings.Join(list, ","))
+	}
+}

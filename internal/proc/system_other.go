@@ -1,0 +1,36 @@
+//go:build !linux
+
+package proc
+
+import (
+	"os"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+func executable() (string, error) { return os.Executable() }
+
+func ownGroup() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+func openPipe(ends []int) error {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	err := syscall.Pipe(ends)
+	if err == nil {
+		syscall.CloseOnExec(ends[0])
+		syscall.CloseOnExec(ends[1])
+	}
+	return err
+}
+
+func resizePipe(int, int) {}
+
+func bytesWaiting(fd int) int {
+	const fionread = 0x4004667f
+	n, _ := unix.IoctlGetInt(fd, fionread)
+	return n
+}
+
+// killMarked does nothing where processes cannot be listed through /proc.
+func killMarked(string) {}

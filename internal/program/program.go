@@ -1,0 +1,116 @@
+// Package program defines what a mapper, combiner or reducer is to the engine.
+package program
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/howdah-mr/howdah/internal/counter"
+	"github.com/howdah-mr/howdah/internal/proc"
+	"github.com/howdah-mr/howdah/internal/record"
+)
+
+// Program turns records into records. It owns its loop, and may use in and out
+// from different goroutines. One Program serves every attempt of a job at once.
+type Program interface {
+	// Schema gives the types of the records that Run writes.
+	Schema() record.Schema
+	// Run does not touch in or out after it has returned.
+	Run(ctx context.Context, attempt *Attempt, in record.Source, out record.Sink) error
+}
+
+// Workplace is where an attempt's commands run.
+type Workplace struct {
+	Dir   string
+	Env   []string
+	Guard *proc.Guard
+}
+
+// Attempt is how programs reach the task attempt that runs them, and how the
+// worker learns how it is going. It is safe for concurrent use.
+type Attempt struct {
+	// Workplace prepares the attempt's directory the first time it is called.
+	Workplace     func() (Workplace, error)
+	CounterLimits counter.Limits
+
+	active atomic.Bool
+
+	mutex    sync.Mutex
+	counters counter.Set
+	status   string
+	warnings []string
+	log      []string
+	probes   []*probe
+	progress func() float64
+}
+
+type probe struct {
+	read func() int
+	last int
+}
+
+// Advanced records a sign of life.
+func (a *Attempt) Advanced() { a.active.Store(true) }
+
+// Watch takes any change in what read returns as a sign of life, until stop.
+func (a *Attempt) Watch(read func() int) (stop func()) {
+	p := &probe{read: read}
+	a.locked(func() { a.probes = append(a.probes, p) })
+	return func() {
+		a.locked(func() { a.probes = slices.DeleteFunc(a.probes, func(other *probe) bool { return other == p }) })
+	}
+}
+
+// Count lets update change the attempt's counters.
+func (a *Attempt) Count(update func(*counter.Set)) { a.locked(func() { update(&a.counters) }) }
+
+// SetStatus sets the line shown beside the attempt's progress.
+func (a *Attempt) SetStatus(status string) { a.locked(func() { a.status = status }) }
+
+// SetProgress says how to measure the share of the input that has been read.
+func (a *Attempt) SetProgress(measure func() float64) { a.locked(func() { a.progress = measure }) }
+
+// Warn has a message shown, once for the whole job, if the attempt succeeds.
+func (a *Attempt) Warn(message string) {
+	a.locked(func() {
+		if !slices.Contains(a.warnings, message) {
+			a.warnings = append(a.warnings, message)
+		}
+	})
+}
+
+// Log keeps lines that a program wrote for people, in place of earlier ones.
+func (a *Attempt) Log(lines []string) {
+	if len(lines) > 0 {
+		a.locked(func() { a.log = lines })
+	}
+}
+
+// Poll says how the attempt stands, and whether it has shown life since the last Poll.
+func (a *Attempt) Poll() (fraction float64, active bool, status string) {
+	a.locked(func() {
+		for _, p := range a.probes {
+			if now := p.read(); now != p.last {
+				p.last, active = now, true
+			}
+		}
+		if a.progress != nil {
+			fraction = a.progress()
+		}
+		status = a.status
+	})
+	return fraction, a.active.Swap(false) || active, status
+}
+
+// Outcome returns what the attempt gathered, once its programs have ended.
+func (a *Attempt) Outcome() (counters *counter.Set, warnings, log []string) {
+	return &a.counters, a.warnings, a.log
+}
+
+func (a *Attempt) locked(f func()) {
+	a.mutex.Lock()
+	defer a.mutex.Unlock()
+	f()
+}

@@ -1,0 +1,210 @@
+// Package streaming runs a user's command as a mapper, combiner or reducer.
+package streaming
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/howdah-mr/howdah/internal/proc"
+	"github.com/howdah-mr/howdah/internal/program"
+	"github.com/howdah-mr/howdah/internal/record"
+)
+
+// Role is a command's place in a job.
+type Role string
+
+// The roles.
+const (
+	Mapper   Role = "mapper"
+	Combiner Role = "combiner"
+	Reducer  Role = "reducer"
+)
+
+// Rules are the settings that all of a job's commands share.
+type Rules struct {
+	Limit          record.Limit
+	ReporterPrefix string
+	// KillGrace is the time between SIGTERM and SIGKILL.
+	KillGrace time.Duration
+	// JoinDelay, if positive, is how long output is awaited after a command exits.
+	JoinDelay time.Duration
+	// AnyExitStatus accepts a command however it ends.
+	AnyExitStatus bool
+}
+
+// Command is a program.Program that pipes records through a process.
+type Command struct {
+	Rules
+	Role  Role
+	Text  string   // as the user wrote it
+	Words []string // not empty
+	// Input is how records are written to the process.
+	Input record.Layout
+	// Cut makes records, of the types in Output, of the lines that it writes.
+	Cut    func(lines *record.Batch)
+	Output record.Schema
+
+	lookup lookup
+}
+
+// Schema implements program.Program.
+func (c *Command) Schema() record.Schema { return c.Output }
+
+// Run implements program.Program. It succeeds only when the process has
+// exited well and its output has been read to the end.
+func (c *Command) Run(ctx context.Context, attempt *program.Attempt, in record.Source, out record.Sink) error {
+	place, err := attempt.Workplace()
+	if err != nil {
+		return err
+	}
+	process, err := c.start(place)
+	if err != nil {
+		return &Error{Command: c, Err: err}
+	}
+	defer process.Close()
+	defer attempt.Watch(process.Unread)()
+
+	r := &run{Command: c, process: process, attempt: attempt, stderr: stderrReader{attempt: attempt, prefix: c.ReporterPrefix}}
+	r.ctx, r.fail = context.WithCancelCause(ctx)
+	defer r.fail(nil)
+	defer context.AfterFunc(r.ctx, func() { process.Terminate(c.KillGrace) })()
+	return r.exchange(in, out)
+}
+
+// run is one process of a Command.
+type run struct {
+	*Command
+	process *proc.Process
+	attempt *program.Attempt
+	stderr  stderrReader
+	// The first call of fail decides the error, and stops the process.
+	ctx  context.Context
+	fail context.CancelCauseFunc
+}
+
+// lingerCheck is how long a process runs before its exit is watched for apart
+// from its output. A blocked thread costs too much to give one to short tasks.
+const lingerCheck = 200 * time.Millisecond
+
+func (r *run) exchange(in record.Source, out record.Sink) error {
+	var feeding, listening sync.WaitGroup
+	var cutShort bool
+	if r.Role == Reducer {
+		// Hadoop discards what a reducer says without having been given a record.
+		first, err := in.Next()
+		if err == nil {
+			in = pushBack(first, in)
+		} else if errors.Is(err, io.EOF) {
+			out, r.stderr.muted = record.Discard, true
+		} else {
+			return err
+		}
+	}
+	feeding.Go(func() { cutShort = r.feed(in) })
+	listening.Go(func() { r.stderr.read(r.process.Stderr) })
+	defer time.AfterFunc(lingerCheck, r.awaitExit).Stop()
+
+	if err := r.collect(out); err != nil {
+		r.fail(err)
+		_, _ = io.Copy(io.Discard, r.process.Stdout) // let it die in peace
+	}
+	listening.Wait()
+	r.awaitExit()
+	r.process.StopInput()
+	feeding.Wait()
+
+	if cutShort || r.process.Unread() > 0 {
+		r.judgeUnreadInput()
+	}
+	if err := context.Cause(r.ctx); err != nil {
+		return &Error{Command: r.Command, Err: err, Stderr: r.stderr.excerpt.lines()}
+	}
+	r.attempt.Log(r.stderr.excerpt.lines())
+	return nil
+}
+
+func pushBack(first *record.Batch, rest record.Source) record.Source {
+	return record.SourceFunc(func() (*record.Batch, error) {
+		if batch := first; batch != nil {
+			first = nil
+			return batch, nil
+		}
+		return rest.Next()
+	})
+}
+
+// awaitExit waits for the process, whose children may still hold its pipes.
+func (r *run) awaitExit() {
+	if status := r.process.Wait(); status != 0 && !r.AnyExitStatus {
+		r.fail(ExitError(status))
+	} else if r.JoinDelay > 0 && r.ctx.Err() == nil {
+		r.process.AbandonAfter(r.JoinDelay)
+	}
+}
+
+// feed writes the input, and reports whether the process ended before it did.
+func (r *run) feed(in record.Source) (cutShort bool) {
+	lines := record.NewLineWriter(r.process.Stdin, r.Input)
+	defer lines.Close()
+	err := record.Copy(lines, in)
+	if err == nil {
+		err = lines.Flush()
+	}
+	if cutShort = errors.Is(err, proc.ErrInputStopped); err != nil && !cutShort {
+		r.fail(err)
+	}
+	if err := r.process.Stdin.Close(); err != nil {
+		r.fail(err)
+	}
+	return cutShort
+}
+
+func (r *run) collect(out record.Sink) error {
+	lines := record.NewLineReader(r.process.Stdout, record.LineOptions{Limit: r.Limit})
+	defer lines.Close()
+	return record.Copy(out, record.SourceFunc(func() (*record.Batch, error) {
+		batch, err := lines.Next()
+		if err == nil {
+			r.Cut(batch)
+		} else if !errors.Is(err, io.EOF) {
+			err = fmt.Errorf("in the %s's output, %w", r.Role, err)
+		}
+		return batch, err
+	}))
+}
+
+// judgeUnreadInput accepts a command such as head, unless records would be lost.
+func (r *run) judgeUnreadInput() {
+	switch {
+	case r.Role == Combiner:
+		r.fail(errors.New("the combiner exited without reading all of its input, which would lose records"))
+	case r.stderr.excerpt.crashed() && !r.AnyExitStatus:
+		r.fail(errors.New("it printed a traceback and left input unread, though its exit status was 0; " +
+			"a pipeline hides a crash unless it runs under bash -o pipefail"))
+	default:
+		r.attempt.Warn(fmt.Sprintf("The %s exited without reading all of its input.", r.Role))
+	}
+}
+
+// ExitError says that a process ended badly.
+type ExitError syscall.WaitStatus
+
+func (e ExitError) Error() string { return proc.Describe(syscall.WaitStatus(e)) }
+
+// Error is a failure while a command was running, or being started.
+type Error struct {
+	Command *Command
+	Err     error
+	Stderr  []string
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s %s: %v", e.Command.Role, e.Command.Text, e.Err)
+}
+
+func (e *Error) Unwrap() error { return e.Err }

@@ -1,0 +1,135 @@
+package streaming
+
+import (
+	"bufio"
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/howdah-mr/howdah/internal/counter"
+	"github.com/howdah-mr/howdah/internal/program"
+)
+
+// stderrReader acts on a command's reporter lines and keeps an excerpt of the rest.
+type stderrReader struct {
+	attempt *program.Attempt
+	prefix  string
+	muted   bool // its counters do not count
+	excerpt excerpt
+}
+
+func (s *stderrReader) read(stderr io.Reader) {
+	lines := bufio.NewScanner(stderr)
+	lines.Split(scanStderrLine)
+	for lines.Scan() {
+		line := lines.Bytes()
+		if len(line) < len(s.prefix) || string(line[:len(s.prefix)]) != s.prefix || !s.report(line[len(s.prefix):]) {
+			s.excerpt.add(line)
+		}
+	}
+}
+
+// scanStderrLine ends lines at CR or LF, skips empty ones and cuts endless ones.
+func scanStderrLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	start := len(data) - len(bytes.TrimLeft(data, "\r\n"))
+	rest := data[start:]
+	if end := bytes.IndexAny(rest, "\r\n"); end >= 0 {
+		return start + end + 1, rest[:end], nil
+	}
+	if len(rest) > 0 && (atEOF || len(rest) >= bufio.MaxScanTokenSize/2) {
+		return len(data), rest, nil
+	}
+	return start, nil, nil
+}
+
+// report acts on what follows the prefix, and says whether it meant anything.
+func (s *stderrReader) report(line []byte) bool {
+	if status, found := bytes.CutPrefix(line, []byte("status:")); found {
+		s.attempt.SetStatus(string(bytes.TrimSpace(status)))
+		s.attempt.Advanced()
+		return true
+	}
+	fields, found := bytes.CutPrefix(line, []byte("counter:"))
+	if !found {
+		return false
+	}
+	// Java's split drops empty fields at the end.
+	group, rest, _ := bytes.Cut(bytes.TrimRight(bytes.TrimSpace(fields), ","), []byte(","))
+	name, digits, _ := bytes.Cut(rest, []byte(","))
+	amount, err := strconv.ParseInt(string(digits), 10, 64)
+	if err != nil {
+		s.attempt.Warn(fmt.Sprintf("Ignored lines on stderr that are not of the form %scounter:GROUP,NAME,AMOUNT.", s.prefix))
+		return false
+	}
+	if !s.muted {
+		s.attempt.Count(func(counters *counter.Set) { counters.AddUser(group, name, amount, s.attempt.CounterLimits) })
+	}
+	s.attempt.Advanced()
+	return true
+}
+
+const (
+	excerptHead      = 15
+	excerptTraceback = 40
+	excerptTail      = 25
+	excerptWidth     = 500
+)
+
+// excerpt keeps the start of a stream of lines, its first traceback and its end.
+// The first traceback matters most: error handlers often add their own.
+type excerpt struct {
+	count     int
+	traceback int // the number, from 1, of the line that starts it
+	early     []numberedLine
+	tail      [excerptTail]numberedLine
+}
+
+type numberedLine struct {
+	number int
+	text   []byte
+}
+
+var tracebackStarts = [][]byte{
+	[]byte("Traceback (most recent call last)"), // Python
+	[]byte("Exception in thread "),              // the JVM
+	[]byte("panic: "),                           // Go
+}
+
+func (e *excerpt) add(line []byte) {
+	e.count++
+	if e.traceback == 0 && slices.ContainsFunc(tracebackStarts, func(start []byte) bool { return bytes.HasPrefix(line, start) }) {
+		e.traceback = e.count
+	}
+	slot := &e.tail[e.count%excerptTail]
+	if e.count <= excerptHead || e.crashed() && e.count < e.traceback+excerptTraceback {
+		e.early = append(e.early, numberedLine{})
+		slot = &e.early[len(e.early)-1]
+	}
+	slot.number, slot.text = e.count, append(slot.text[:0], line[:min(len(line), excerptWidth)]...)
+	if len(line) > excerptWidth {
+		slot.text = append(slot.text, "..."...)
+	}
+}
+
+func (e *excerpt) crashed() bool { return e.traceback > 0 }
+
+func (e *excerpt) lines() (lines []string) {
+	if e.count == 0 {
+		return nil
+	}
+	kept := slices.Concat(e.early, e.tail[:])
+	slices.SortFunc(kept, func(a, b numberedLine) int { return a.number - b.number })
+	last := 0
+	for _, line := range kept {
+		if line.number == 0 {
+			continue
+		}
+		if skipped := line.number - last - 1; skipped > 0 {
+			lines = append(lines, fmt.Sprintf("[%d lines left out]", skipped))
+		}
+		lines, last = append(lines, string(line.text)), line.number
+	}
+	return lines
+}

@@ -1,0 +1,83 @@
+package shuffle
+
+import "io"
+
+// gatherSize is how many bytes of blocks a sorted buffer yields at a time.
+const gatherSize = 128 << 10
+
+// sortedBuffer is a blockSource of a buffer's records, partition by partition.
+type sortedBuffer struct {
+	arena      []byte
+	groupedEnd int
+	entries    []entry
+	starts     []int    // where each partition's entries begin, and their end
+	followers  []uint32 // where each is, group by group
+	sorter     sorter
+
+	partition             int // of the blocks last returned
+	next                  int // the first entry not yet gathered
+	follower, followerEnd int // the last entry's followers not yet gathered
+	builder               blockBuilder
+	touched               byte // see grouper.touched
+}
+
+func (s *sortedBuffer) nextBlocks() ([]byte, error) {
+	out := &s.builder
+	out.reset()
+	if s.follower < s.followerEnd {
+		s.gatherFollowers()
+		return out.finish(), nil
+	}
+	if s.next == len(s.entries) {
+		return nil, io.EOF
+	}
+	for s.next == s.starts[s.partition+1] {
+		s.partition++
+	}
+	arena, entries := s.arena, s.entries[:s.starts[s.partition+1]]
+	for warm := s.next; s.next < len(entries) && len(out.blocks) < gatherSize; {
+		if s.next == warm {
+			warm = min(len(entries), warm+lookAhead)
+			s.touched += touchItems(arena, entries[s.next:warm])
+		}
+		e := entries[s.next]
+		s.next++
+		head := int(e.key) - headSize
+		out.addGroup(arena[head : int(e.key+e.keyLen)+word(arena, head)])
+		if head < s.groupedEnd {
+			out.addRepeats(word(arena, head-repeatsWord))
+			s.followerEnd = word(arena, head-latestWord)
+			s.follower = s.followerEnd - word(arena, head-followersWord)
+			s.gatherFollowers()
+		}
+	}
+	return out.finish(), nil
+}
+
+// touchItems loads the first cache lines of the entries' items, so that the
+// misses overlap instead of each waiting for the copy before it.
+func touchItems(data []byte, entries []entry) (sum byte) {
+	last := uint32(len(data) - 1)
+	for _, e := range entries {
+		head := e.key - headSize
+		sum += data[head] + data[min(head+64, last)]
+	}
+	return sum
+}
+
+// gatherFollowers adds followers of the last entry until the blocks are full.
+func (s *sortedBuffer) gatherFollowers() {
+	arena, out := s.arena, &s.builder
+	key := s.entries[s.next-1].bytes(arena)
+	for warm := s.follower; s.follower < s.followerEnd && len(out.blocks) < gatherSize; s.follower++ {
+		if s.follower == warm {
+			warm = min(s.followerEnd, warm+lookAhead)
+			for _, item := range s.followers[s.follower:warm] {
+				s.touched += arena[item]
+			}
+		}
+		item := int(s.followers[s.follower])
+		out.addFollower(key, arena[item:itemEnd(arena, item)])
+		out.addRepeats(word(arena, item-repeatsWord))
+	}
+}

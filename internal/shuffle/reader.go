@@ -1,0 +1,54 @@
+package shuffle
+
+import (
+	"context"
+	"sync/atomic"
+
+	"github.com/howdah-mr/howdah/internal/record"
+)
+
+// Reader is the record.Source of a reduce.
+type Reader struct {
+	record.Source
+	Stats Stats
+	// Bytes is the size of the partition as stored.
+	Bytes int64
+
+	merge *merge
+	read  atomic.Int64
+}
+
+// NewReader merges one partition of outputs. Records with equal keys come in
+// the order of outputs, and within one in the order they were written.
+func (s *Store) NewReader(ctx context.Context, outputs []*Output, partition int, attempt Attempt) (*Reader, error) {
+	r := &Reader{}
+	var segments []segment
+	for _, output := range outputs {
+		segments = s.appendSegments(segments, output.runs, partition)
+	}
+	for i := range segments {
+		r.Bytes += segments[i].bytes()
+	}
+	plan := mergePlan{
+		store: s, memory: s.working / int64(min(s.config.ReduceSlots, s.config.Partitions)),
+		cores: s.config.Cores, stats: &r.Stats, advanced: attempt.Advanced,
+	}
+	var err error
+	if r.merge, err = plan.open(ctx, segments); err != nil {
+		return nil, err
+	}
+	r.Source = newDecoder(r, s.config.Order != nil)
+	return r, nil
+}
+
+func (r *Reader) nextBlocks() ([]byte, error) {
+	blocks, err := r.merge.nextBlocks()
+	r.read.Add(int64(len(blocks)))
+	return blocks, err
+}
+
+// Progress estimates the share that has been read. Any goroutine may call it.
+func (r *Reader) Progress() float64 { return min(1, float64(r.read.Load())/float64(max(1, r.Bytes))) }
+
+// Close ends the merge.
+func (r *Reader) Close() { r.merge.close() }

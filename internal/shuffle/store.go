@@ -1,0 +1,226 @@
+package shuffle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/howdah-mr/howdah/internal/diskio"
+	"github.com/howdah-mr/howdah/internal/keys"
+	"github.com/howdah-mr/howdah/internal/mem"
+)
+
+// Config is how one job shuffles. Only Partitions, Partitioner and Order have
+// any bearing on the result.
+type Config struct {
+	Partitions  int
+	Partitioner keys.Partitioner
+	Order       keys.Order // nil sorts keys as unsigned bytes
+
+	// Memory is the budget in bytes for everything here.
+	Memory int64
+	// MapSlots and ReduceSlots are how many maps and reduces share it at a time.
+	MapSlots, ReduceSlots int
+	// Cores is how many threads one merge may use.
+	Cores int
+	// Combines says that maps will have a combiner, and so need two buffers.
+	Combines bool
+	// CombineRuns is the number of runs from which a map combines them again.
+	CombineRuns int
+
+	// The rest is chosen automatically where it is zero.
+
+	MapMemory   int64   // how much output one map may hold in memory
+	SpillShare  float64 // how much of that, or of a buffer, fills before it is sorted
+	SortThreads int     // how many buffers one map may sort at once
+	MergeFactor int     // how many runs on disk one merge may read
+	Compress    bool    // whether blocks on disk are compressed
+}
+
+const (
+	// idealBuffer trades sorting within the processor's cache against making few runs.
+	idealBuffer = 24 << 20
+	leastBuffer = 32 << 10
+	slabSize    = 64 << 20
+)
+
+// Store keeps one job's map output on one machine, until Close.
+//
+// Its budget has two shares. The working share is the maps' sort buffers, and
+// once the maps are done the reduces' merges. The rest holds runs, first come
+// first served. Nothing is evicted: a run that finds no room goes to disk.
+type Store struct {
+	config     Config
+	dirs       []string
+	working    int64
+	bufferSize int
+	idle       chan *workspace
+	workspaces []*workspace
+
+	mutex sync.Mutex
+	room  int64  // what is left of the share for runs
+	homes []home // where extents live
+	slab  int    // the home that memory is being taken from
+	free  []byte // what is left of it
+	turn  int    // which directory gets the next file
+}
+
+// home is a slab of memory or a spill file.
+type home struct {
+	memory []byte
+	file   *spillFile
+}
+
+// workspace is what one map needs to turn records into runs.
+type workspace struct {
+	records, combined *buffer
+	file              *spillFile
+	fileHome          int
+}
+
+// NewStore makes a store that spills into dirs.
+func NewStore(config Config, dirs []string) *Store {
+	s := &Store{config: config, dirs: dirs, idle: make(chan *workspace, config.MapSlots)}
+	s.working = max(config.Memory/4, min(config.Memory/2, 512<<20))
+	s.room = config.Memory - s.working
+
+	size := s.working/int64(config.MapSlots) - diskio.WriterMemory
+	size = size * tableShare / (tableShare + 1)
+	if config.Combines {
+		size /= 2
+	}
+	if size = min(size, idealBuffer); config.SpillShare > 0 {
+		size = min(size, int64(config.SpillShare*float64(cmp.Or(config.MapMemory, size))))
+	} else if config.MapMemory > 0 {
+		size = min(size, config.MapMemory)
+	}
+	s.bufferSize = int(max(leastBuffer, size))
+	for range config.MapSlots {
+		w := &workspace{
+			records:  newBuffer(s.bufferSize, config.Partitions),
+			combined: newBuffer(s.bufferSize, config.Partitions),
+		}
+		s.workspaces = append(s.workspaces, w)
+		s.idle <- w
+	}
+	return s
+}
+
+func (s *Store) acquire(ctx context.Context) (*workspace, error) {
+	select {
+	case w := <-s.idle:
+		return w, nil
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+}
+
+func (s *Store) recycle(w *workspace) {
+	w.records.reset()
+	s.idle <- w
+}
+
+// Trim gives the memory of idle sort buffers back, for merges to use.
+func (s *Store) Trim() {
+	for range len(s.idle) {
+		w := <-s.idle
+		for _, b := range []**buffer{&w.records, &w.combined} {
+			(*b).release()
+			*b = newBuffer(s.bufferSize, s.config.Partitions)
+		}
+		if w.file != nil {
+			_ = w.file.Park() // each run was flushed and checked when it ended
+		}
+		s.idle <- w
+	}
+}
+
+// Close discards all map output. No collector or merge may be in use.
+func (s *Store) Close() error {
+	var errs []error
+	for _, w := range s.workspaces {
+		w.records.release()
+		w.combined.release()
+	}
+	for _, h := range s.homes {
+		if mem.Unmap(h.memory); h.file != nil {
+			errs = append(errs, h.file.Close())
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// hold copies blocks into memory if there is room.
+func (s *Store) hold(blocks []byte) (extent, bool) {
+	s.mutex.Lock()
+	if int64(len(blocks)) > s.room || len(blocks) > len(s.free) && !s.addSlab(len(blocks)) {
+		s.mutex.Unlock()
+		return extent{}, false
+	}
+	target := s.free[:len(blocks)]
+	held := extent{home: int32(s.slab), offset: int64(len(s.homes[s.slab].memory) - len(s.free)), size: int64(len(blocks))}
+	s.free = s.free[len(blocks):]
+	s.room -= held.size + extentSize
+	s.mutex.Unlock()
+	copy(target, blocks)
+	return held, true
+}
+
+func (s *Store) addSlab(atLeast int) bool {
+	small := 0
+	if len(s.homes) == 0 {
+		small = smallPages
+	}
+	slab, err := mem.Map(max(atLeast, int(min(s.room, slabSize))), small)
+	if err != nil {
+		s.room = 0 // the system has less to give than the budget says
+		return false
+	}
+	s.slab, s.free = len(s.homes), slab
+	s.homes = append(s.homes, home{memory: slab})
+	return true
+}
+
+// newFile makes a spill file in the next directory that can take one.
+func (s *Store) newFile() (*spillFile, error) {
+	s.mutex.Lock()
+	first := s.turn
+	s.turn++
+	s.mutex.Unlock()
+	var errs []error
+	for i := range s.dirs {
+		file := &spillFile{dir: s.dirs[(first+i)%len(s.dirs)], compress: s.config.Compress}
+		var err error
+		if file.Writer, err = diskio.CreateUnnamed(file.dir); err == nil {
+			return file, nil
+		}
+		errs = append(errs, file.failed("write", err))
+	}
+	return nil, errors.Join(errs...)
+}
+
+// fileLimit is the size at which a workspace moves on to a new file, which
+// spreads spills over the directories.
+const fileLimit = 1 << 30
+
+// ensureFile gives w a spill file to append to.
+func (s *Store) ensureFile(w *workspace) error {
+	if w.file != nil && (w.file.Offset() < fileLimit || len(s.dirs) == 1) {
+		return nil
+	}
+	if w.file != nil {
+		if err := w.file.Park(); err != nil {
+			return w.file.failed("write", err)
+		}
+	}
+	file, err := s.newFile()
+	if err != nil {
+		return err
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	w.file, w.fileHome = file, len(s.homes)
+	s.homes = append(s.homes, home{file: file})
+	return nil
+}

@@ -1,0 +1,84 @@
+package worker
+
+import (
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/format"
+	"github.com/howdah-mr/howdah/internal/plan"
+	"github.com/howdah-mr/howdah/internal/tracker"
+)
+
+// environment is the variables of one kind of task. Weakest first, they come
+// from this process, the job's properties, the attempt, and the user's own lists.
+type environment struct {
+	common []string
+	chosen map[string]bool // the names that the user set
+}
+
+func variableName(entry string) string {
+	name, _, _ := strings.Cut(entry, "=")
+	return name
+}
+
+func newEnvironment(job *plan.Job, kind tracker.Kind, properties []string) environment {
+	list := [...]conf.Property[[]string]{tracker.Map: conf.MapEnv, tracker.Reduce: conf.ReduceEnv}[kind]
+	if !list.IsSet(job.Settings) {
+		list = conf.ChildEnv
+	}
+	var own []string
+	for _, entry := range list.Get(job.Settings) {
+		own = append(own, os.ExpandEnv(entry))
+	}
+	own = append(own, job.CommandEnv...)
+
+	e := environment{chosen: map[string]bool{}}
+	// What describes an attempt is never inherited, as from a job that runs this one.
+	seen := map[string]bool{}
+	for _, entry := range (attemptFacts{split: &format.Split{}}).appendTo(nil) {
+		seen[variableName(entry)] = true
+	}
+	for _, entry := range slices.Backward(own) {
+		if name := variableName(entry); !e.chosen[name] {
+			e.chosen[name], seen[name] = true, true
+			e.common = append(e.common, entry)
+		}
+	}
+	for _, entry := range slices.Concat(properties, os.Environ()) {
+		if name := variableName(entry); !seen[name] {
+			seen[name] = true
+			e.common = append(e.common, entry)
+		}
+	}
+	return e
+}
+
+// attemptFacts is what differs from one attempt's environment to another's.
+type attemptFacts struct {
+	id                               tracker.AttemptID
+	dir, tmpDir, outputURI, inputURI string
+	split                            *format.Split // nil for a reduce
+}
+
+func (f attemptFacts) appendTo(env []string) []string {
+	env = append(env, "PWD="+f.dir, "TMPDIR="+f.tmpDir)
+	env = conf.TaskID.AppendEnv(env, f.id.Task.String())
+	env = conf.AttemptID.AppendEnv(env, f.id.String())
+	env = conf.TaskIsMap.AppendEnv(env, strconv.FormatBool(f.id.Task.Kind == tracker.Map))
+	env = conf.TaskPartition.AppendEnv(env, strconv.Itoa(f.id.Task.Index))
+	env = conf.TaskOutputDir.AppendEnv(env, f.outputURI)
+	if f.split != nil {
+		env = conf.MapInputFile.AppendEnv(env, f.inputURI)
+		env = conf.MapInputStart.AppendEnv(env, strconv.FormatInt(f.split.Start, 10))
+		env = conf.MapInputLength.AppendEnv(env, strconv.FormatInt(f.split.Length, 10))
+	}
+	return env
+}
+
+func (e environment) with(facts attemptFacts) []string {
+	own := slices.DeleteFunc(facts.appendTo(nil), func(entry string) bool { return e.chosen[variableName(entry)] })
+	return slices.Concat(e.common, own)
+}

@@ -1,0 +1,78 @@
+package worker
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/program/streaming"
+	"github.com/howdah-mr/howdah/internal/shuffle"
+	"github.com/howdah-mr/howdah/internal/tracker"
+)
+
+// Explain words the failure of an attempt or a job for a person. The first line
+// stands on its own; the others say which task, input and command, what to try
+// and, last, what the command wrote to stderr.
+func Explain(err error) string {
+	attempt, found := errors.AsType[*AttemptError](err)
+	if !found {
+		return strings.TrimSpace(err.Error() + "\n" + advice(err, nil))
+	}
+	// A combiner's error reaches us wrapped in its mapper's.
+	var command *streaming.Error
+	cause := attempt.Err
+	for inner, found := errors.AsType[*streaming.Error](cause); found; inner, found = errors.AsType[*streaming.Error](cause) {
+		command, cause = inner, inner.Err
+	}
+
+	var text strings.Builder
+	line := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&text, "\n  %-9s%s", label+":", value)
+		}
+	}
+	id := attempt.Attempt
+	fmt.Fprintf(&text, "%s task %d failed", id.Task.Kind, id.Task.Index)
+	if task, found := errors.AsType[*tracker.TaskError](err); found && task.Attempts > 1 {
+		fmt.Fprintf(&text, " %d times", task.Attempts)
+	}
+	fmt.Fprintf(&text, ": %v", cause)
+	if is[*tracker.TaskError](err) {
+		line("task", id.String())
+	}
+	if attempt.Split != nil {
+		line("input", attempt.Split.String())
+	}
+	if command != nil {
+		line("command", fmt.Sprintf("%s (the %s)", command.Command.Text, command.Command.Role))
+	}
+	if is[streaming.ExitError](cause) {
+		line("ended", cause.Error())
+	}
+	line("try", advice(cause, command))
+	if command != nil && len(command.Stderr) > 0 {
+		fmt.Fprintf(&text, "\n  stderr:\n    %s", strings.Join(command.Stderr, "\n    "))
+	}
+	return text.String()
+}
+
+func advice(cause error, command *streaming.Error) string {
+	exit, exited := errors.AsType[streaming.ExitError](cause)
+	full := errors.Is(cause, syscall.ENOSPC) || errors.Is(cause, syscall.EDQUOT)
+	switch {
+	case is[*tracker.TimeoutError](cause):
+		return fmt.Sprintf("raise %s, or have the command print reporter:status:TEXT to stderr now and then", conf.TaskTimeout.Name())
+	case is[*tracker.ReduceInputError](cause):
+		return fmt.Sprintf("use more reducers, or raise %s", conf.ReduceInputLimit.Name())
+	case full && is[*shuffle.DiskError](cause):
+		return fmt.Sprintf("free some space, or point %s at a larger disk", conf.LocalDirs.Name())
+	case full:
+		return "free some space on that disk"
+	case exited && syscall.WaitStatus(exit).ExitStatus() == 1 && strings.HasSuffix(filepath.Base(command.Command.Words[0]), "grep"):
+		return fmt.Sprintf("grep exits with 1 when nothing matches; -D %s=false accepts that", conf.NonZeroExitFails.Name())
+	}
+	return ""
+}
