@@ -164,8 +164,10 @@ func explainProperty(settings *conf.Settings, parsed parsedOptions) ([]string, e
 
 func propertyEffect(d conf.Description) string {
 	switch {
+	case d.Row == nil && d.Intended != "":
+		return "none on Howdah, which does not know this name; did you mean " + d.Intended + "?"
 	case d.Row == nil:
-		return "none on Howdah, which does not know this name" + suggestProperties(d.Name)
+		return "none on Howdah, which does not know this name"
 	case d.Row.NoEffect != "":
 		return "none: " + d.Row.NoEffect
 	case d.Row.NotBuilt():

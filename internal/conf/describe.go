@@ -15,6 +15,7 @@ import (
 type Description struct {
 	Name     string       // the current name, whichever one was asked for
 	Row      *catalog.Row // nil for a name outside the table
+	Intended string       // the known name of which that one may be a misspelling
 	HasValue bool         // it is set or has a default
 	IsSet    bool         // the value comes from a layer above the defaults
 	Value    string       // expanded
@@ -43,6 +44,8 @@ func (s *Settings) Describe(name string) Description {
 	}
 	if r.row != nil {
 		d.Default, d.Allowed = display(r.row.Default), allowed(r.row)
+	} else {
+		d.Intended = intendedName(r.name)
 	}
 	return d
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // maxExpansion stops values that double at each level of variables.
-const maxExpansion = 64 << 20
+const maxExpansion = 16 << 20
 
 // An expansion is a text with its ${variables} replaced.
 type expansion struct {
@@ -99,10 +99,13 @@ func (x *expander) variable(reference string) (string, bool) {
 	if !e.forced {
 		x.open = append(x.open, e.name)
 		value = x.substitute(e.text)
+		if e.meansDefault(value) && e.row.Default != catalog.Auto {
+			value = x.substitute(e.row.Default)
+		}
 		x.open = x.open[:len(x.open)-1]
 	}
 	x.done[e.name] = value
-	return value, true
+	return value, x.err == nil
 }
 
 func refersToItself(e entry) bool {

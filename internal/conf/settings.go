@@ -40,6 +40,12 @@ type entry struct {
 
 func (e entry) isSet() bool { return e.order > 0 }
 
+// meansDefault reports whether the entry's expanded value is blank where only
+// a string or a list could be.
+func (e entry) meansDefault(value string) bool {
+	return e.isSet() && e.row != nil && e.row.Type != catalog.String && e.row.Type != catalog.List && strings.TrimSpace(value) == ""
+}
+
 // assign sets a property unless it is final.
 func (s *Settings) assign(spelling, text, origin string) {
 	name, row := identify(spelling)
@@ -103,7 +109,7 @@ type resolved struct {
 // resolve returns the value in effect under a name.
 func (s *Settings) resolve(spelling string) resolved {
 	r := s.expand(s.entry(spelling))
-	if r.isSet() && r.row != nil && blankMeansDefault(r.row.Type) && strings.TrimSpace(r.value) == "" {
+	if r.meansDefault(r.value) {
 		return s.expand(defaultEntry(r.name, r.row))
 	}
 	return r

@@ -13,17 +13,31 @@ func intendedName(name string) string {
 	if mixed := swapGeneration(name); table().Find(mixed) != nil {
 		return mixed
 	}
-	const shortName = 14 // below this, two edits make another ordinary name
-	limit := 2
-	if len(name) < shortName {
-		limit = 1
+	known := nearestName(name, 2)
+	if known == "" || isAnotherWord(name, known) {
+		return ""
 	}
-	known := nearestName(name, limit)
 	// Each file system has its own copy of the same few properties.
 	if scheme := fileSystemOf(name); strings.HasPrefix(scheme, "s3") && scheme != fileSystemOf(known) {
 		return ""
 	}
 	return known
+}
+
+// isAnotherWord reports whether two edits have turned a short word into a
+// different one, as from job.maps to job.tags. Swapped letters do not count.
+func isAnotherWord(name, known string) bool {
+	const shortWord = 5
+	words, knownWords := strings.Split(fold(name), "_"), strings.Split(fold(known), "_")
+	if len(words) != len(knownWords) || countLetters(name).unsharedWith(known) == 0 {
+		return false
+	}
+	for i, word := range words {
+		if len(word) <= shortWord && levenshtein.ComputeDistance(word, knownWords[i]) > 1 {
+			return true
+		}
+	}
+	return false
 }
 
 // swapGeneration exchanges the prefixes of Hadoop's old and new names, which
@@ -52,9 +66,9 @@ func fileSystemOf(name string) string {
 // nearestName returns the known name that is fewest edits away, at most limit,
 // or "". Case and the choice of punctuation cost nothing.
 func nearestName(name string, limit int) (nearest string) {
-	folded := fold(name)
+	folded, letters := fold(name), countLetters(name)
 	consider := func(known string) {
-		if max(len(known)-len(name), len(name)-len(known)) > limit || unsharedLetters(name, known) > 2*limit {
+		if max(len(known)-len(name), len(name)-len(known)) > limit || letters.unsharedWith(known) > 2*limit {
 			return
 		}
 		if edits := levenshtein.ComputeDistance(folded, fold(known)); edits <= limit {
@@ -79,23 +93,29 @@ func nearestName(name string, limit int) (nearest string) {
 
 func fold(name string) string { return strings.ToLower(envName(name)) }
 
-// unsharedLetters counts the letters that one name has and the other lacks. An
-// edit accounts for two at most, so this rules out nearly every pair at a small
-// part of the cost of an edit distance; a cluster's site files have hundreds
-// of unknown names.
-func unsharedLetters(a, b string) (unshared int) {
-	var balance [32]int16
-	for _, c := range []byte(a) {
+// letterCounts has one slot for both cases of a letter; digits share slots with letters.
+type letterCounts [32]int16
+
+func countLetters(name string) (counts letterCounts) {
+	counts.add(name, 1)
+	return counts
+}
+
+func (counts *letterCounts) add(name string, each int16) {
+	for _, c := range []byte(name) {
 		if isAlphanumeric(c) {
-			balance[c%32]++ // the same slot for both cases
+			counts[c%32] += each
 		}
 	}
-	for _, c := range []byte(b) {
-		if isAlphanumeric(c) {
-			balance[c%32]--
-		}
-	}
-	for _, n := range balance {
+}
+
+// unsharedWith counts the letters that one name has and the other lacks. An
+// edit accounts for two at most, so this rules out nearly every pair for a
+// small part of the cost of an edit distance; a cluster's site files have
+// hundreds of unknown names.
+func (counts letterCounts) unsharedWith(name string) (unshared int) {
+	counts.add(name, -1)
+	for _, n := range counts {
 		unshared += int(max(n, -n))
 	}
 	return unshared

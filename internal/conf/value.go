@@ -15,8 +15,6 @@ import (
 // and a sum of two durations must not overflow.
 const forever = 100 * 365 * 24 * time.Hour
 
-func blankMeansDefault(t catalog.Type) bool { return t != catalog.String && t != catalog.List }
-
 // parseValue reads an expanded text as the Go type of the row's handle.
 func parseValue(row *catalog.Row, text string) (value any, ok bool) {
 	word := strings.TrimSpace(text)

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -114,8 +115,9 @@ func (f *xmlFile) read() error {
 		}
 		switch token := token.(type) {
 		case xml.CharData:
-			if len(bytes.TrimSpace(token)) > 0 {
-				return f.errorf("malformed XML: text outside <configuration>")
+			if stray := bytes.TrimLeft(token, " \t\r\n"); len(stray) > 0 {
+				end, _ := f.decoder.InputPos()
+				return fmt.Errorf("%s:%d: malformed XML: text outside <configuration>", f.path, end-bytes.Count(stray, []byte("\n")))
 			}
 		case xml.StartElement:
 			// An included file may hold bare properties.
@@ -178,8 +180,12 @@ func (f *xmlFile) readProperty(start xml.StartElement) error {
 	stray := "" // a child that may be a misspelt <value>
 	err := f.eachChild(func(child xml.StartElement) (err error) {
 		field := child.Name.Local
-		if !slices.Contains([]string{"name", "value", "final"}, field) {
-			if !slices.Contains([]string{"description", "source", "tag"}, field) {
+		switch field {
+		case "name", "value", "final":
+		case "property":
+			return f.errorf("found <property> inside <property>: close the one at %s first", origin)
+		default:
+			if levenshtein.ComputeDistance(strings.ToLower(field), "value") <= 2 {
 				stray = field
 			}
 			return f.skipElement()
