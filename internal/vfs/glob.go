@@ -1,0 +1,109 @@
+package vfs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Match is a file or directory that a pattern found.
+type Match struct {
+	Path Path
+	Info fs.FileInfo // of the target, for a symbolic link
+}
+
+// Glob returns what a pattern matches, in byte order, by Hadoop's rules:
+// * ? [a-c] [^a] {a,b} and \x, where ** is no more than *. The working
+// directory is never read as a pattern. A pattern that is malformed or matches
+// nothing, but is the very name of a file, matches that file.
+func (r Resolver) Glob(pattern string) ([]Match, error) {
+	return r.glob(pattern, func(string) bool { return false })
+}
+
+// glob is Glob without the matches whose last name is to be skipped.
+func (r Resolver) glob(pattern string, skip func(name string) bool) ([]Match, error) {
+	start, rest, err := r.anchor(pattern)
+	if err != nil {
+		return nil, err
+	}
+	g := globber{skip: skip}
+	if !strings.ContainsAny(rest, wildcards+`\`) {
+		err = g.add(start.Join(rest))
+		return g.matches, err
+	}
+	if doublestar.ValidatePattern(rest) {
+		err = g.expand(start, rest)
+	} else {
+		err = fmt.Errorf(`%s is not a valid pattern: close each [ and {, or put \ before it`, pattern)
+	}
+	if len(g.matches) == 0 && g.add(start.Join(rest)) == nil && len(g.matches) > 0 {
+		return g.matches, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(g.matches, func(a, b Match) int { return strings.Compare(a.Path.Name, b.Path.Name) })
+	return g.matches, nil
+}
+
+type globber struct {
+	skip    func(name string) bool
+	matches []Match
+}
+
+func (g *globber) expand(start Path, pattern string) error {
+	for _, choice := range expandSlashedBraces(pattern) {
+		if err := g.descend(start, strings.Split(path.Clean(choice), "/")); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// descend follows one step of the pattern for each level below dir, listing
+// only the directories in which a wildcard must be matched.
+func (g *globber) descend(dir Path, steps []string) error {
+	if len(steps) == 0 {
+		return g.add(dir)
+	}
+	if name, ok := literalName(steps[0]); ok {
+		return g.descend(dir.Join(name), steps[1:])
+	}
+	entries, err := dir.FS.ReadDir(dir.Name)
+	if err != nil && !isAbsent(err) {
+		return err
+	}
+	for _, entry := range entries {
+		isDeadEnd := len(steps) > 1 && entry.Type().IsRegular()
+		if isDeadEnd || strings.HasPrefix(entry.Name(), StagingPrefix) || !doublestar.MatchUnvalidated(steps[0], entry.Name()) {
+			continue
+		}
+		if err := g.descend(dir.Join(entry.Name()), steps[1:]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g *globber) add(p Path) error {
+	if g.skip(path.Base(p.Name)) {
+		return nil
+	}
+	info, err := Stat(p)
+	if err == nil {
+		g.matches = append(g.matches, Match{Path: p, Info: info})
+	} else if !isAbsent(err) {
+		return err
+	}
+	return nil
+}
+
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}

@@ -1,0 +1,135 @@
+package vfs
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+)
+
+// Input is one file that a job reads.
+type Input struct {
+	Path Path
+	Size int64
+}
+
+// ListOptions says what to do with a directory inside an input directory.
+// With neither choice set, it is an error.
+type ListOptions struct {
+	Recursive     bool
+	IgnoreSubdirs bool
+	// RecursiveProperty is the setting that the error recommends.
+	RecursiveProperty string
+}
+
+// ListInputs returns the files that the patterns name, as Hadoop's
+// FileInputFormat does: each pattern is a [Resolver.Glob], a directory stands
+// for its children, names that start with _ or . are skipped, and a file named
+// twice is listed twice. Files come in the order of the patterns, then of
+// their names. The error has a line for each pattern that is at fault.
+func (r Resolver) ListInputs(patterns []string, o ListOptions) ([]Input, error) {
+	if len(patterns) == 0 {
+		return nil, errors.New("no input paths specified in job")
+	}
+	l := lister{resolver: r, options: o}
+	var problems []error
+	for _, pattern := range patterns {
+		if err := l.addPattern(pattern); err != nil {
+			problems = append(problems, err)
+		}
+	}
+	if len(problems) > 0 {
+		return nil, errors.Join(problems...)
+	}
+	return l.inputs, nil
+}
+
+type lister struct {
+	resolver Resolver
+	options  ListOptions
+	inputs   []Input
+}
+
+func (l *lister) addPattern(pattern string) error {
+	matches, err := l.resolver.glob(pattern, isHidden)
+	if err != nil {
+		return fmt.Errorf("cannot read input: %w", err)
+	}
+	if len(matches) == 0 {
+		return l.explainNoMatch(pattern)
+	}
+	for _, match := range matches {
+		if err := l.add(match.Path, match.Info, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *lister) add(p Path, info fs.FileInfo, above Ancestors) error {
+	switch {
+	case info.Mode().IsRegular():
+		l.inputs = append(l.inputs, Input{Path: p, Size: info.Size()})
+		return nil
+	case !info.IsDir():
+		return hadoopError(fmt.Sprintf("Not a file: %s is %s; save its data to a file first", p.URI(), Kind(info.Mode())))
+	case len(above) == 0 || l.options.Recursive:
+		return l.addChildren(p, info, above)
+	case l.options.IgnoreSubdirs:
+		return nil
+	default:
+		return hadoopError(fmt.Sprintf("Not a file: %s is a directory inside an input directory; to read it too, add -D %s=true",
+			p.URI(), l.options.RecursiveProperty))
+	}
+}
+
+func (l *lister) addChildren(dir Path, info fs.FileInfo, above Ancestors) error {
+	above, err := above.Enter(dir, info)
+	if err != nil {
+		return fmt.Errorf("cannot read input: %w", err)
+	}
+	entries, err := dir.FS.ReadDir(dir.Name)
+	if err != nil {
+		return fmt.Errorf("cannot read input: %w", err)
+	}
+	for _, entry := range entries {
+		if isHidden(entry.Name()) {
+			continue
+		}
+		child := dir.Join(entry.Name())
+		info, err := Stat(child)
+		if err != nil {
+			return fmt.Errorf("cannot read input: %w", err)
+		}
+		if err := l.add(child, info, above); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *lister) explainNoMatch(pattern string) error {
+	p, err := l.resolver.Resolve(pattern)
+	if err != nil {
+		return err
+	}
+	message := "Input path does not exist: " + p.URI()
+	if _, isLiteral := literalName(pattern); !isLiteral {
+		message = "Input Pattern " + p.URI() + " matches 0 files"
+	}
+	if hidden, _ := l.resolver.Glob(pattern); len(hidden) > 0 {
+		message += fmt.Sprintf(" (%s is hidden, as is every name that starts with _ or a dot; rename it or link to it)",
+			path.Base(hidden[0].Path.Name))
+	}
+	return hadoopError(message)
+}
+
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
+}
+
+// hadoopError keeps Hadoop's wording, capitals included, since scripts look for it.
+type hadoopError string
+
+func (e hadoopError) Error() string { return string(e) }
