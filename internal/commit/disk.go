@@ -1,0 +1,114 @@
+package commit
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+const (
+	ownerReads   fs.FileMode = 0o400
+	ownerUsesDir fs.FileMode = 0o700
+)
+
+// disk is the file operations that a commit is made of. Tests fail each in turn.
+type disk interface {
+	readDir(dir string) ([]fs.DirEntry, error)
+	createEmpty(path string) error
+	// renameNoReplace fails with fs.ErrExist if target is taken.
+	renameNoReplace(source, target string) error
+	// seal sets the mode of a file or directory, and syncs it.
+	seal(path string, finalMode func(fs.FileMode) fs.FileMode) error
+	syncDir(dir string) error
+}
+
+type localDisk struct{}
+
+func (localDisk) readDir(dir string) ([]fs.DirEntry, error) { return os.ReadDir(dir) }
+
+func (localDisk) createEmpty(path string) error { return os.WriteFile(path, nil, 0o666) }
+
+func (localDisk) renameNoReplace(source, target string) error {
+	err := renameExclusive(source, target)
+	switch {
+	case err == nil:
+		return nil
+	// Some container sandboxes answer EPERM to a call they do not know.
+	case isUnsupported(err) || errors.Is(err, syscall.EPERM):
+		return renameIfAbsent(source, target)
+	default:
+		return &os.LinkError{Op: "rename", Old: source, New: target, Err: err}
+	}
+}
+
+// renameIfAbsent serves file systems, such as NFS, that lack an exclusive
+// rename. If a rival publishes between the look and the rename, no data is at
+// risk: rename(2) lets a directory replace nothing but an empty directory.
+// Claiming the name with mkdir first would show readers an empty output.
+func renameIfAbsent(source, target string) error {
+	if _, err := os.Lstat(target); err == nil {
+		return &os.LinkError{Op: "rename", Old: source, New: target, Err: fs.ErrExist}
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return os.Rename(source, target)
+}
+
+func (localDisk) seal(path string, finalMode func(fs.FileMode) fs.FileMode) error {
+	file, err := openOwn(path)
+	if err != nil {
+		return err
+	}
+	info, err := file.Stat()
+	// A needless chmod could cost a directory its setgid bit.
+	if err == nil && finalMode(info.Mode()) != info.Mode() {
+		err = file.Chmod(finalMode(info.Mode()))
+		// FAT and some network and FUSE mounts have no modes to set.
+		if isUnsupported(err) || errors.Is(err, syscall.EPERM) {
+			err = nil
+		}
+	}
+	if err == nil {
+		err = syncIfSupported(file)
+	}
+	return errors.Join(err, file.Close())
+}
+
+func (localDisk) syncDir(dir string) error {
+	file, err := os.OpenFile(dir, os.O_RDONLY|syscall.O_DIRECTORY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(syncIfSupported(file), file.Close())
+}
+
+func syncIfSupported(file *os.File) error {
+	if err := file.Sync(); !isUnsupported(err) {
+		return err
+	}
+	return nil
+}
+
+func isUnsupported(err error) bool {
+	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL)
+}
+
+// openOwn opens what a task left, even if the task made it unreadable.
+func openOwn(path string) (*os.File, error) {
+	const flags = os.O_RDONLY | syscall.O_NOFOLLOW | syscall.O_NONBLOCK
+	file, err := os.OpenFile(path, flags, 0)
+	if errors.Is(err, fs.ErrPermission) && grantOwner(path, ownerReads) == nil {
+		return os.OpenFile(path, flags, 0)
+	}
+	return file, err
+}
+
+// grantOwner gives back permissions that a task took from its own files.
+func grantOwner(path string, needed fs.FileMode) error {
+	info, err := os.Lstat(path)
+	if err != nil || info.Mode()&needed == needed || info.Mode()&fs.ModeSymlink != 0 {
+		return err
+	}
+	return os.Chmod(path, info.Mode()|needed)
+}

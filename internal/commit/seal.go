@@ -1,0 +1,66 @@
+package commit
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path/filepath"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// concurrentSyncs lets the file system's journal serve many syncs with one flush.
+const concurrentSyncs = 32
+
+// sealTree gives everything under root its final mode and makes it durable.
+func (o *Output) sealTree(root string) error {
+	syncs, failed := errgroup.WithContext(context.Background())
+	syncs.SetLimit(concurrentSyncs)
+	seal := func(path string) {
+		syncs.Go(func() error {
+			if failed.Err() != nil {
+				return nil
+			}
+			return o.disk.seal(path, o.options.finalMode)
+		})
+	}
+	return errors.Join(o.walk(root, seal), syncs.Wait())
+}
+
+// walk visits the directories and regular files from dir down. Other kinds have
+// no contents to sync, and opening them could block or lead outside the output.
+func (o *Output) walk(dir string, visit func(path string)) error {
+	if err := grantOwner(dir, ownerUsesDir); err != nil {
+		return err
+	}
+	entries, err := o.disk.readDir(dir)
+	if err != nil {
+		return err
+	}
+	visit(dir)
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if entry.Type().IsRegular() {
+			visit(path)
+		} else if entry.IsDir() {
+			if err := o.walk(path, visit); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (o Options) finalMode(mode fs.FileMode) fs.FileMode {
+	if o.ExactModes {
+		mode |= 0o666
+		if mode.IsDir() {
+			mode |= 0o111
+		}
+	}
+	mode &^= o.Umask.Perm()
+	if mode.IsDir() {
+		mode |= ownerUsesDir // or it could not be renamed into place
+	}
+	return mode
+}
