@@ -6,11 +6,12 @@ import (
 	"path/filepath"
 
 	"github.com/howdah-mr/howdah/internal/dirlock"
+	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 // adoptedLink is a symbolic link in a job's directory. Unlike a file that holds
-// a path, it cannot be left half written.
-const adoptedLink = ".adopted"
+// a path, it cannot be left half written. The prefix keeps walks from following it.
+const adoptedLink = vfs.StagingPrefix + "staging"
 
 // Adopt records the job's output staging directory, so that if the job is
 // killed, the run that reclaims its scratch space removes that too, wherever
