@@ -17,12 +17,9 @@ func (o *Output) sealTree(root string) error {
 	syncs, failed := errgroup.WithContext(context.Background())
 	syncs.SetLimit(concurrentSyncs)
 	seal := func(path string) {
-		syncs.Go(func() error {
-			if failed.Err() != nil {
-				return nil
-			}
-			return o.disk.seal(path, o.options.finalMode)
-		})
+		if failed.Err() == nil {
+			syncs.Go(func() error { return o.disk.seal(path, o.options.finalMode) })
+		}
 	}
 	return errors.Join(o.walk(root, seal), syncs.Wait())
 }
