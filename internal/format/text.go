@@ -108,7 +108,8 @@ var byteOrderMark = []byte("\xef\xbb\xbf")
 func (r *textReader) start(compression *codec.Codec) (err error) {
 	split, delimiter := r.file.split, r.input.Lines.Delimiter
 	width := int64(max(1, len(delimiter)))
-	from, first, last := split.Start, split.Start+width, split.Start+split.Length+width-1
+	var from int64
+	first, last := split.Start+width, split.Start+split.Length+width-1
 
 	var stream io.Reader = &r.file
 	if compression != nil {

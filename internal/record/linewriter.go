@@ -56,7 +56,8 @@ func (w *LineWriter) asText(b *Batch) *Batch {
 		return b
 	}
 	convert := !layout.OmitKey && layout.Schema.Key != Text || !layout.OmitValue && layout.Schema.Value != Text
-	spans, data := append(text.Spans[:0], b.Spans...), text.Data[:0]
+	text.Spans = append(text.Spans[:0], b.Spans...)
+	spans, data := text.Spans, text.Data[:0]
 	for i := range spans {
 		s := &spans[i]
 		if convert {
@@ -78,7 +79,7 @@ func (w *LineWriter) asText(b *Batch) *Batch {
 			s.Value, s.ValueEnd = s.KeyEnd, s.KeyEnd
 		}
 	}
-	text.Spans, text.Data = spans, data
+	text.Data = data
 	if convert {
 		return text
 	}

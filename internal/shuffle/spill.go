@@ -8,7 +8,7 @@ import (
 	"io/fs"
 	"slices"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 
 	"github.com/howdah-mr/howdah/internal/diskio"
 )
@@ -54,8 +54,8 @@ func (f *spillFile) append(blocks []byte) (records int64, err error) {
 
 func (f *spillFile) pack(payload []byte) {
 	header := len(f.packed)
-	f.packed = slices.Grow(f.packed, headerSize+s2.MaxEncodedLen(len(payload)))
-	stored := s2.Encode(f.packed[header+headerSize:cap(f.packed)], payload)
+	f.packed = slices.Grow(f.packed, headerSize+snappy.MaxEncodedLen(len(payload)))
+	stored := snappy.Encode(f.packed[header+headerSize:cap(f.packed)], payload)
 	f.packed = f.packed[:header+headerSize+len(stored)]
 	putWord(f.packed, header, compressedFlag|len(stored))
 	putWord(f.packed, header+wordSize, checksum(stored))
@@ -120,5 +120,5 @@ func (r *spillReader) readBlock(into []byte) (payload []byte, err error) {
 		return stored, nil
 	}
 	r.packed = stored
-	return s2.Decode(into[:cap(into)], stored)
+	return snappy.Decode(into[:cap(into)], stored)
 }

@@ -96,12 +96,12 @@ func (r *run) exchange(in record.Source, out record.Sink) error {
 	var cutShort bool
 	if r.Role == Reducer {
 		// Hadoop discards what a reducer says without having been given a record.
-		first, err := in.Next()
-		if err == nil {
+		switch first, err := in.Next(); {
+		case err == nil:
 			in = pushBack(first, in)
-		} else if errors.Is(err, io.EOF) {
+		case errors.Is(err, io.EOF):
 			out, r.stderr.muted = record.Discard, true
-		} else {
+		default:
 			return err
 		}
 	}

@@ -1,0 +1,35 @@
+export CGO_ENABLED = 0
+
+.PHONY: build example test race lint bench bench-memory
+
+build:
+	go build -trimpath -o bin/howdah ./cmd/howdah
+
+example: build
+	rm -rf counts
+	bin/howdah streaming -D mapred.reduce.tasks=4 \
+	  -files examples/wordcount/mapper.py,examples/wordcount/reducer.py \
+	  -input examples/wordcount/books/ -output counts -mapper mapper.py -reducer reducer.py
+	sort -k2,2nr -k1,1 counts/part-* | head -n 5
+
+test:
+	go test ./...
+
+race:
+	CGO_ENABLED=1 go test -race ./...
+
+lint:
+	go vet ./...
+	GOOS=darwin go vet ./...
+	GOARCH=arm64 go build ./...
+	golangci-lint run
+	ruff check .
+	ruff format --check .
+	mypy --strict examples/wordcount
+
+# BENCHFLAGS narrows a run, as in: make bench BENCHFLAGS='-only sort -peers gnu'
+bench: build
+	go run ./bench -howdah bin/howdah $(BENCHFLAGS)
+
+bench-memory: build
+	go run ./bench -howdah bin/howdah -suite memory $(BENCHFLAGS)
