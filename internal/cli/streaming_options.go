@@ -109,7 +109,7 @@ func streamingRequest(parsed parsedOptions) (request plan.Streaming, warnings []
 		Mapper: first("mapper"), Combiner: first("combiner"), Reducer: first("reducer"),
 		InputFormat: first("inputformat"), OutputFormat: first("outputformat"), LazyOutput: parsed.has("lazyOutput"),
 		Files:    append(lists("files", "cacheFile"), parsed.all("file")...),
-		Archives: lists("archives", "cacheArchive"), CommandEnv: parsed.all("cmdenv"),
+		Archives: lists("archives", "cacheArchive"),
 	}
 	var errs []error
 	if len(parsed.rest) > 0 {
@@ -129,9 +129,11 @@ func streamingRequest(parsed parsedOptions) (request plan.Streaming, warnings []
 			warnings = append(warnings, fmt.Sprintf("-%s is ignored (%s).", opt.name, opt.help))
 		}
 	}
-	for _, pair := range request.CommandEnv {
-		if strings.IndexByte(pair, '=') < 1 {
-			errs = append(errs, fmt.Errorf("-cmdenv %s is not of the form NAME=VALUE", pair))
+	for _, pair := range parsed.all("cmdenv") {
+		if strings.IndexByte(pair, '=') > 0 {
+			request.CommandEnv = append(request.CommandEnv, pair)
+		} else {
+			warnings = append(warnings, fmt.Sprintf("-cmdenv %s is not of the form NAME=VALUE, and is ignored.", pair))
 		}
 	}
 	return request, append(warnings, parsed.warnings...), errors.Join(errs...)

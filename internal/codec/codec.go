@@ -5,7 +5,9 @@ import (
 	"bufio"
 	"fmt"
 	"io"
+	"path"
 	"strings"
+	"sync"
 
 	"github.com/klauspost/compress/gzip"
 )
@@ -31,7 +33,7 @@ var codecs = []*Codec{
 // ForFile returns the codec that a file's name calls for, or nil for none.
 func ForFile(name string) (*Codec, error) {
 	for _, c := range codecs {
-		if !strings.HasSuffix(name, c.Extension) {
+		if !strings.EqualFold(path.Ext(name), c.Extension) {
 			continue
 		}
 		if c.decode == nil {
@@ -57,13 +59,15 @@ func (e *DamageError) Unwrap() error { return e.Err }
 
 // NewReader decodes compressed. Its errors are those of compressed, or a *DamageError.
 func (c *Codec) NewReader(compressed io.Reader) io.Reader {
-	return &reader{codec: c, source: source{Reader: compressed}}
+	r := &reader{codec: c, source: source{Reader: compressed}}
+	r.decoder = sync.OnceValues(func() (io.Reader, error) { return c.decode(&r.source) })
+	return r
 }
 
 type reader struct {
 	codec   *Codec
 	source  source
-	decoder io.Reader
+	decoder func() (io.Reader, error)
 	offset  int64
 }
 
@@ -81,11 +85,11 @@ func (s *source) Read(p []byte) (n int, err error) {
 }
 
 func (r *reader) Read(p []byte) (n int, err error) {
-	if r.decoder == nil {
-		r.decoder, err = r.codec.decode(&r.source)
-	}
+	decoder, err := r.decoder()
 	if err == nil {
-		n, err = r.decoder.Read(p)
+		n, err = decoder.Read(p)
+	} else if err == io.EOF {
+		err = io.ErrUnexpectedEOF // even no data has a header
 	}
 	r.offset += int64(n)
 	switch {

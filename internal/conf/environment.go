@@ -17,7 +17,6 @@ const maxEnvString = 128 << 10
 // leaves out secrets, what the operating system would refuse, and the
 // properties that differ from task to task, which AppendEnv is for.
 func (s *Settings) Environment() (env, warnings []string) {
-	limit := EnvTruncateLimit.Get(s)
 	exported := s.exported()
 	env = make([]string, 0, 2*len(exported))
 	taken := make(map[string]bool, 2*len(exported))
@@ -31,8 +30,9 @@ func (s *Settings) Environment() (env, warnings []string) {
 	}
 	// Backwards, since of a.b and a_b the stronger one gets the variable.
 	for _, r := range slices.Backward(exported) {
-		variables, value := envNames(r.entry), truncate(r.value, limit)
+		variables, value := envNames(r.entry), s.TruncateForEnv(r.value)
 		switch {
+		case r.value == "": // as in Hadoop, where it never reaches a task
 		case s.isSecret(r):
 			// No task expects Hadoop's own credentials.
 			if !isSecretName(r.name) || !inHadoopNamespace(r.name) {
@@ -99,8 +99,9 @@ func isAlphanumeric(c byte) bool {
 	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
 }
 
-// truncate cuts text to limit characters, unless limit is negative.
-func truncate(text string, limit int) string {
+// TruncateForEnv cuts a property's value to the length that tasks are given.
+func (s *Settings) TruncateForEnv(text string) string {
+	limit := EnvTruncateLimit.Get(s)
 	if limit < 0 {
 		return text
 	}

@@ -29,7 +29,7 @@ func TestEnvironment(t *testing.T) {
 	got, warnings := variables(t, define(t, "mapred.job.name=${who}", "who=census", "my.app-name/é2=two words", "empty=",
 		"a.b=weak", "a_b=strong", "mapred.task.id=x", "map_input_file=x", "mapred.map.max.attempts=", "io.sort.factor=", "mapred.queue.q.state=STOPPED"))
 	for name, want := range map[string]string{
-		"mapred_job_name": "census", "mapreduce_job_name": "census", "my_app_name__2": "two words", "empty": "", "a_b": "strong",
+		"mapred_job_name": "census", "mapreduce_job_name": "census", "my_app_name__2": "two words", "empty": absent, "a_b": "strong",
 		"mapreduce_job_reduces": "1", "mapred_reduce_tasks": "1", "mapred_textoutputformat_separator": "\t",
 		"hadoop_tmp_dir": "/tmp/hadoop-" + UserName(), "mapreduce_map_maxattempts": "4", "mapred_queue_q_state": "STOPPED",
 		"mapred_task_id": absent, "mapreduce_task_attempt_id": absent, "map_input_file": absent,

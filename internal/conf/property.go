@@ -12,6 +12,9 @@ type Property[T any] struct {
 // Name returns the property's current name, as opposed to its aliases.
 func (p Property[T]) Name() string { return p.name }
 
+// DefaultText returns the default as the table has it.
+func (p Property[T]) DefaultText() string { return new(Settings).entry(p.name).text }
+
 // Get returns the value, or the zero value when it is unset or auto.
 func (p Property[T]) Get(s *Settings) T {
 	value, _ := p.Lookup(s)

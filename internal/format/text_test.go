@@ -96,7 +96,7 @@ func TestGzipCutAnywhereIsAnError(t *testing.T) {
 		t.Fatalf("got %q, %v", got, err)
 	}
 	twice := packed.String() + packed.String()
-	for size := 1; size < len(twice); size++ {
+	for size := range len(twice) {
 		_, err := readAll(inputFile(t, dir, "in.gz", twice[:size]), "", 5)
 		if _, damaged := errors.AsType[*codec.DamageError](err); damaged == (size == packed.Len()) {
 			t.Errorf("cut to %d bytes: got %v", size, err)

@@ -10,7 +10,7 @@ import (
 )
 
 func keyFields(s *conf.Settings, options conf.Property[string]) (fields keys.Fields, ignored []string, err error) {
-	fields.Separator = []byte(conf.KeyFieldSeparator.Get(s))
+	fields.Separator = separator(s, conf.KeyFieldSeparator)
 	if fields.Ranges, ignored, err = keys.ParseRanges(options.Get(s)); err != nil {
 		err = options.Invalid(s, err.Error())
 	}

@@ -50,7 +50,7 @@ func (st stage) cutter(s *conf.Settings) record.Cutter {
 	if st.outputProtocol.Get(s) == keyOnlyProtocol {
 		return record.Cutter{}
 	}
-	return record.Cutter{Separator: []byte(st.outputSeparator.Get(s)), Fields: st.keyFields.Get(s)}
+	return record.Cutter{Separator: separator(s, st.outputSeparator), Fields: max(1, st.keyFields.Get(s))}
 }
 
 func (j *Job) planPrograms(o Streaming) (err error) {
@@ -101,7 +101,7 @@ func (j *Job) program(st stage, in record.Schema) (program.Program, error) {
 	command := &streaming.Command{
 		Role: st.role, Text: st.text, Words: words, Cut: st.cutter(s).Cut,
 		Input: record.Layout{
-			Schema: in, Separator: []byte(st.inputSeparator.Get(s)), OmitValue: st.inputProtocol.Get(s) == keyOnlyProtocol,
+			Schema: in, Separator: separator(s, st.inputSeparator), OmitValue: st.inputProtocol.Get(s) == keyOnlyProtocol,
 		},
 		Rules: streaming.Rules{
 			Limit: recordLimit(s), ReporterPrefix: conf.ReporterPrefix.Get(s),

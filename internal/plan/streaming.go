@@ -61,10 +61,14 @@ func (o Streaming) Plan(id tracker.JobID, s *conf.Settings) (*Job, error) {
 	if err := j.planSplits(paths); err != nil {
 		return nil, err
 	}
+	j.warnOfEmptySeparators()
 	j.Warnings = append(s.Warnings(), j.Warnings...)
 
 	conf.JobID.Force(s, id.String())
 	conf.JobName.Force(s, j.Name)
+	if dir, err := paths.Resolve("."); err == nil {
+		conf.WorkingDir.Force(s, dir.URI())
+	}
 	conf.JobUser.Force(s, conf.UserName())
 	conf.JobMaps.Force(s, strconv.Itoa(len(j.Splits)))
 	conf.CommandEnv.Force(s, strings.Join(o.CommandEnv, " "))
@@ -106,7 +110,7 @@ func (j *Job) planInput(keysIgnored bool) {
 	s := j.Settings
 	text := &format.TextInput{Lines: record.LineOptions{Limit: recordLimit(s), DropFrom: conf.LineMaxLength.Get(s)}}
 	if inputFormats.chosen(s) == keyValueInput {
-		text.Keys, text.Separator = format.CutKeys, []byte(conf.KeyValueSeparator.Get(s))
+		text.Keys, text.Separator = format.CutKeys, separator(s, conf.KeyValueSeparator)
 	} else if text.Lines.Delimiter = []byte(conf.RecordDelimiter.Get(s)); keysIgnored {
 		text.Keys = format.NoKeys
 	}
@@ -114,7 +118,7 @@ func (j *Job) planInput(keysIgnored bool) {
 }
 
 func (j *Job) planOutput(paths vfs.Resolver, lazy bool) (err error) {
-	j.Output = format.TextOutput{Separator: []byte(conf.OutputSeparator.Get(j.Settings))}
+	j.Output = format.TextOutput{Separator: separator(j.Settings, conf.OutputSeparator)}
 	if outputFormats.chosen(j.Settings) == nullOutput {
 		j.Output = format.NullOutput{}
 	}

@@ -25,7 +25,7 @@ type shownFailure struct {
 // attempt, if any, whose detail was the same and need not be repeated.
 func (f *failureFilter) admit(a tracker.AttemptID, state tracker.State, detail string) (show bool, sameAs *tracker.AttemptID) {
 	if state != tracker.Failed {
-		return false, nil
+		return true, nil // these come only when the user asks for them
 	}
 	if len(f.shown) == maxFailuresShown {
 		f.hidden++

@@ -25,7 +25,6 @@ func TestPlainSuccess(t *testing.T) {
 		clock.advance(600 * time.Millisecond)
 		r.Progress(statusAfter(maps, 0))
 	}
-	r.AttemptSettled(mapAttempt(0, 0), tracker.Succeeded, "")
 	r.Warn("two\nlines")
 	r.Finished(finalStatus(tracker.Succeeded,
 		userCounter("Words", "Balance", -3), userCounter("Words", "Total", 7), userCounter(" odd", "", 0),
@@ -82,7 +81,6 @@ func TestPlainFailureOfAMapOnlyJob(t *testing.T) {
 			r.AttemptSettled(a, tracker.Failed, fmt.Sprintf("exit status 1 on file %d\n\tat %v/m.py\n", task, a))
 		}
 	}
-	r.AttemptSettled(mapAttempt(1000, 0), tracker.Killed, "the job failed")
 	status.State = tracker.Failed
 	status.Counters.Add(counter.FailedMaps, 2000)
 	r.Finished(status, time.Second, "map 2 failed\nValueError")

@@ -22,8 +22,8 @@ type Reporter interface {
 	Started(JobInfo)
 	// Progress expects to be called about every 100 ms.
 	Progress(tracker.JobStatus)
-	// AttemptSettled may be called for every attempt: only the first few
-	// failures are shown. The first line of detail should stand on its own.
+	// AttemptSettled shows how an attempt ended, but only the first few
+	// failures. The first line of detail should stand on its own.
 	AttemptSettled(a tracker.AttemptID, state tracker.State, detail string)
 	// Finished shows the outcome. The failure text, which is empty on success
 	// and may have several lines, comes last.

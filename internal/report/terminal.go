@@ -80,6 +80,8 @@ func (t *terminal) AttemptSettled(a tracker.AttemptID, state tracker.State, deta
 	switch show, sameAs := t.failures.admit(a, state, detail); {
 	case sameAs != nil:
 		t.Warn(shortName(a) + " failed in the same way as " + shortName(*sameAs))
+	case state != tracker.Failed:
+		t.Info(strings.TrimSpace(shortName(a) + " " + strings.ToLower(state.String()) + "\n" + detail))
 	case show:
 		headline, rest, _ := strings.Cut(detail, "\n")
 		t.Warn(shortName(a) + " failed: " + headline)

@@ -15,8 +15,9 @@ import (
 // environment is the variables of one kind of task. Weakest first, they come
 // from this process, the job's properties, the attempt, and the user's own lists.
 type environment struct {
-	common []string
-	chosen map[string]bool // the names that the user set
+	settings *conf.Settings
+	common   []string
+	chosen   map[string]bool // the names that the user set
 }
 
 func variableName(entry string) string {
@@ -35,10 +36,10 @@ func newEnvironment(job *plan.Job, kind tracker.Kind, properties []string) envir
 	}
 	own = append(own, job.CommandEnv...)
 
-	e := environment{chosen: map[string]bool{}}
+	e := environment{settings: job.Settings, chosen: map[string]bool{}}
 	// What describes an attempt is never inherited, as from a job that runs this one.
 	seen := map[string]bool{}
-	for _, entry := range (attemptFacts{split: &format.Split{}}).appendTo(nil) {
+	for _, entry := range (attemptFacts{split: &format.Split{}}).variables(job.Settings) {
 		seen[variableName(entry)] = true
 	}
 	for _, entry := range slices.Backward(own) {
@@ -63,22 +64,25 @@ type attemptFacts struct {
 	split                            *format.Split // nil for a reduce
 }
 
-func (f attemptFacts) appendTo(env []string) []string {
-	env = append(env, "PWD="+f.dir, "TMPDIR="+f.tmpDir)
-	env = conf.TaskID.AppendEnv(env, f.id.Task.String())
-	env = conf.AttemptID.AppendEnv(env, f.id.String())
-	env = conf.TaskIsMap.AppendEnv(env, strconv.FormatBool(f.id.Task.Kind == tracker.Map))
-	env = conf.TaskPartition.AppendEnv(env, strconv.Itoa(f.id.Task.Index))
-	env = conf.TaskOutputDir.AppendEnv(env, f.outputURI)
+func (f attemptFacts) variables(s *conf.Settings) []string {
+	env := append(make([]string, 0, 18), "PWD="+f.dir, "TMPDIR="+f.tmpDir)
+	add := func(appendEnv func([]string, string) []string, value string) {
+		env = appendEnv(env, s.TruncateForEnv(value))
+	}
+	add(conf.TaskID.AppendEnv, f.id.Task.String())
+	add(conf.AttemptID.AppendEnv, f.id.String())
+	add(conf.TaskIsMap.AppendEnv, strconv.FormatBool(f.id.Task.Kind == tracker.Map))
+	add(conf.TaskPartition.AppendEnv, strconv.Itoa(f.id.Task.Index))
+	add(conf.TaskOutputDir.AppendEnv, f.outputURI)
 	if f.split != nil {
-		env = conf.MapInputFile.AppendEnv(env, f.inputURI)
-		env = conf.MapInputStart.AppendEnv(env, strconv.FormatInt(f.split.Start, 10))
-		env = conf.MapInputLength.AppendEnv(env, strconv.FormatInt(f.split.Length, 10))
+		add(conf.MapInputFile.AppendEnv, f.inputURI)
+		add(conf.MapInputStart.AppendEnv, strconv.FormatInt(f.split.Start, 10))
+		add(conf.MapInputLength.AppendEnv, strconv.FormatInt(f.split.Length, 10))
 	}
 	return env
 }
 
 func (e environment) with(facts attemptFacts) []string {
-	own := slices.DeleteFunc(facts.appendTo(nil), func(entry string) bool { return e.chosen[variableName(entry)] })
+	own := slices.DeleteFunc(facts.variables(e.settings), func(entry string) bool { return e.chosen[variableName(entry)] })
 	return slices.Concat(e.common, own)
 }
