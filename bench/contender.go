@@ -1,0 +1,114 @@
+package main
+
+import (
+	"debug/buildinfo"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+const (
+	howdahName = "Howdah"
+	gnuName    = "GNU"
+	floorName  = "floor"
+	duckdbName = "DuckDB"
+	hadoopName = "Hadoop"
+)
+
+// A contender is Howdah or a peer.
+type contender struct {
+	name    string
+	version string
+	missing error // why it cannot run here
+	// command writes the workload's result to outputPath. It is nil for a workload the contender cannot express.
+	command     func(workload) []string
+	partitioned bool // writes one part file per reducer
+	unchecked   bool // measures a cost and does not give the right answer
+}
+
+func (s settings) howdahContender() contender {
+	c := contender{name: howdahName, version: "unknown revision", partitioned: true}
+	_, c.missing = exec.LookPath(s.howdah)
+	if info, err := buildinfo.ReadFile(s.howdah); err == nil {
+		c.version = info.Main.Version + ", " + info.GoVersion
+	}
+	c.command = func(w workload) []string { return append([]string{s.howdah, "streaming"}, w.streamingArgs()...) }
+	return c
+}
+
+// peers maps each name that -peers accepts to a function that finds or installs the peer.
+var peers = map[string]func(settings) contender{
+	"gnu": gnuPeer, "floor": floorPeer, "duckdb": duckdbPeer, "hadoop": hadoopPeer,
+}
+
+func gnuPeer(settings) contender {
+	return pipelinePeer(gnuName, func(w workload) string { return w.gnu })
+}
+
+// floorPeer is the cost of starting one mapper per file. The mappers' lines interleave.
+func floorPeer(settings) contender {
+	c := pipelinePeer(floorName, func(w workload) string { return w.floor })
+	c.unchecked = true
+	return c
+}
+
+func pipelinePeer(name string, pipeline func(workload) string) contender {
+	c := contender{name: name}
+	c.version, c.missing = firstLineOf("sort", "--version")
+	if c.missing == nil && !strings.Contains(c.version, "GNU") {
+		c.missing = fmt.Errorf("the sort on PATH is not GNU's but %s", c.version)
+	}
+	c.command = func(w workload) []string {
+		if pipeline(w) == "" {
+			return nil
+		}
+		return shell(pipeline(w) + " >" + outputPath)
+	}
+	return c
+}
+
+func duckdbPeer(s settings) contender {
+	c := contender{name: duckdbName}
+	var program string
+	if program, c.missing = installDuckDB(s.dir); c.missing == nil {
+		c.version, c.missing = firstLineOf(program, "--version")
+	}
+	c.command = func(w workload) []string {
+		if w.duckdb == "" {
+			return nil
+		}
+		const plainText = `FORMAT csv, DELIMITER '\t', QUOTE '', ESCAPE '', HEADER false`
+		return []string{program, "-c", fmt.Sprintf("COPY (%s) TO '%s' (%s)", w.duckdb, outputPath, plainText)}
+	}
+	return c
+}
+
+func hadoopPeer(s settings) contender {
+	const maxHadoopMaps = 8 // Their sort buffers must fit the heap.
+	c := contender{name: hadoopName, partitioned: true}
+	jars := filepath.Join(s.dir, "hadoop-"+hadoopVersion)
+	var java string
+	if java, c.missing = firstLineOf("java", "-version"); c.missing == nil {
+		c.missing = installHadoop(jars)
+	}
+	c.version = hadoopVersion + " local runner with Streaming, " + java
+	launch := []string{
+		"java", "-Xmx6g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
+		"-cp", filepath.Join(jars, "*"), "org.apache.hadoop.streaming.HadoopStreaming",
+	}
+	c.command = func(w workload) []string {
+		return slices.Concat(launch, w.streamingArgs(
+			fmt.Sprint("mapreduce.local.map.tasks.maximum=", min(runtime.NumCPU(), maxHadoopMaps)),
+			fmt.Sprint("mapreduce.local.reduce.tasks.maximum=", runtime.NumCPU()),
+			fmt.Sprint("mapreduce.task.io.sort.mb=", w.sortBufferMB),
+			fmt.Sprint("fs.local.block.size=", 128<<20),
+			"mapreduce.client.progressmonitor.pollinterval=50",
+			"mapreduce.client.completion.pollinterval=50",
+			s.temporaryDirProperty(),
+		))
+	}
+	return c
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"log"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+)
+
+// An input is a generated file or, if files is set, a directory of them.
+type input struct {
+	path     string
+	generate generator
+	seed     uint64
+	size     int64 // of each file, rounded up to a whole line
+	files    int
+}
+
+// ensure generates the input unless it exists. An interrupted run never leaves half of one.
+func (in input) ensure() error {
+	if _, err := os.Stat(in.path); err == nil {
+		return nil
+	}
+	log.Printf("generating %s", in.path)
+	partial := in.path + ".partial"
+	paths := []string{partial}
+	if in.files > 0 {
+		paths = make([]string, in.files)
+		for i := range paths {
+			paths[i] = filepath.Join(partial, fmt.Sprintf("%05d.txt", i))
+		}
+	}
+	if err := os.MkdirAll(filepath.Dir(paths[0]), 0o755); err != nil {
+		return err
+	}
+	appendLine := in.generate(rand.New(rand.NewPCG(in.seed, 0)), in.size)
+	for _, path := range paths {
+		if err := writeLines(path, in.size, appendLine); err != nil {
+			return err
+		}
+	}
+	return os.Rename(partial, in.path)
+}
+
+// glob names the input's files to a shell.
+func (in input) glob() string {
+	if in.files > 0 {
+		return in.path + "/*"
+	}
+	return in.path
+}
+
+func writeLines(path string, size int64, appendLine func([]byte) []byte) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	writer := bufio.NewWriterSize(file, int(min(size, 1<<20)))
+	var line []byte
+	for written := int64(0); written < size && err == nil; written += int64(len(line)) {
+		line = appendLine(line[:0])
+		_, err = writer.Write(line)
+	}
+	return errors.Join(writer.Flush(), file.Close()) // Flush repeats a failed Write's error.
+}

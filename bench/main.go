@@ -1,0 +1,183 @@
+// Bench times Howdah against GNU sort, DuckDB and Hadoop on generated inputs,
+// checks that their outputs agree, and prints the results as Markdown.
+//
+//	go run ./bench                              every workload and peer
+//	go run ./bench -only sort,tiny -peers gnu   some of them
+//	go run ./bench -suite memory                Howdah alone, under a memory budget
+//
+// A failed job or a wrong output fails the run. A missed target or a missing peer is only reported.
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+type settings struct {
+	dir, howdah                 string
+	suite, only, peers          string
+	seed                        uint64
+	scale                       float64
+	runs                        int
+	pause                       time.Duration
+	install, generate, commands bool
+}
+
+func main() {
+	var s settings
+	flag.StringVar(&s.dir, "dir", ".cache/bench", "work `directory` for inputs, outputs and installed peers")
+	flag.StringVar(&s.howdah, "howdah", "bin/howdah", "`path` of the binary to measure")
+	flag.StringVar(&s.suite, "suite", "speed", "speed or memory")
+	flag.StringVar(&s.only, "only", "", "comma-separated `workloads` (default all)")
+	flag.StringVar(&s.peers, "peers", "gnu,floor,duckdb,hadoop", "comma-separated `peers` of the speed suite, or none")
+	flag.Uint64Var(&s.seed, "seed", 1, "seed of the inputs")
+	flag.Float64Var(&s.scale, "scale", 1, "`factor` on the size of the inputs")
+	flag.IntVar(&s.runs, "runs", 3, "timed runs of each contender")
+	flag.DurationVar(&s.pause, "pause", 0, "idle time before each run, to start every contender on cold memory")
+	flag.BoolVar(&s.install, "install", false, "only install the missing peers")
+	flag.BoolVar(&s.generate, "generate", false, "only generate the inputs")
+	flag.BoolVar(&s.commands, "commands", false, "only print the commands, which run in the work directory")
+	flag.Parse()
+	log.SetFlags(0)
+	log.SetPrefix("bench: ")
+	if err := s.run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (s settings) run() error {
+	if flag.NArg() > 0 {
+		return fmt.Errorf("unexpected argument %q: select workloads with -only", flag.Arg(0))
+	}
+	if s.runs < 1 || s.scale <= 0 {
+		return errors.New("-runs and -scale must be positive")
+	}
+	if err := s.enterWorkDirectory(); err != nil {
+		return err
+	}
+	workloads, err := s.selectWorkloads()
+	if err != nil {
+		return err
+	}
+	if s.generate {
+		return generateInputs(workloads)
+	}
+	contenders, err := s.selectContenders()
+	switch {
+	case err != nil:
+		return err
+	case s.install:
+		return missingPeers(contenders[1:])
+	case s.commands:
+		printCommands(workloads, contenders)
+		return nil
+	case contenders[0].missing != nil:
+		return fmt.Errorf("%w; run: go build -o bin/howdah ./cmd/howdah", contenders[0].missing)
+	}
+	if err := missingPeers(contenders[1:]); err != nil {
+		log.Print(err)
+	}
+	var results []result
+	for _, w := range workloads {
+		r, raceErr := s.race(w, contenders)
+		if raceErr != nil {
+			err = fmt.Errorf("%s: %w", w.name, raceErr)
+			break
+		}
+		results = append(results, r)
+	}
+	if len(results) > 0 {
+		fmt.Print(s.report(contenders, results))
+	}
+	return err
+}
+
+func (s *settings) enterWorkDirectory() (err error) {
+	if s.howdah, err = filepath.Abs(s.howdah); err != nil {
+		return err
+	}
+	if s.dir, err = filepath.Abs(s.dir); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(s.dir, 0o755); err != nil {
+		return err
+	}
+	if err := os.Chdir(s.dir); err != nil {
+		return err
+	}
+	return writeScripts()
+}
+
+func (s settings) selectWorkloads() ([]workload, error) {
+	suite, ok := map[string][]workload{"speed": s.speedSuite(), "memory": s.memorySuite()}[s.suite]
+	if !ok {
+		return nil, fmt.Errorf("no suite %q: choose speed or memory", s.suite)
+	}
+	if s.only == "" {
+		return suite, nil
+	}
+	var names []string
+	for _, w := range suite {
+		names = append(names, w.name)
+	}
+	var selected []workload
+	for name := range strings.SplitSeq(s.only, ",") {
+		i := slices.Index(names, name)
+		if i < 0 {
+			return nil, fmt.Errorf("no workload %q in the %s suite: choose from %s", name, s.suite, strings.Join(names, ", "))
+		}
+		selected = append(selected, suite[i])
+	}
+	return selected, nil
+}
+
+// selectContenders returns Howdah and then the peers, installing those it can.
+func (s settings) selectContenders() ([]contender, error) {
+	contenders := []contender{s.howdahContender()}
+	if s.suite == "memory" || s.peers == "none" {
+		return contenders, nil
+	}
+	for name := range strings.SplitSeq(s.peers, ",") {
+		find, ok := peers[strings.ToLower(name)]
+		if !ok {
+			return nil, fmt.Errorf("no peer %q: choose from %s, or none", name, flag.Lookup("peers").DefValue)
+		}
+		contenders = append(contenders, find(s))
+	}
+	return contenders, nil
+}
+
+func missingPeers(contenders []contender) (err error) {
+	for _, c := range contenders {
+		if c.missing != nil {
+			err = errors.Join(err, fmt.Errorf("%s is missing: %w", c.name, c.missing))
+		}
+	}
+	return err
+}
+
+func generateInputs(workloads []workload) error {
+	for _, w := range workloads {
+		if err := w.input.ensure(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func printCommands(workloads []workload, contenders []contender) {
+	for _, w := range workloads {
+		for _, c := range contenders {
+			if argv := c.command(w); argv != nil {
+				fmt.Printf("# %s: %s\n%s\n", w.name, c.name, commandLine(argv))
+			}
+		}
+	}
+}

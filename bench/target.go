@@ -1,0 +1,83 @@
+package main
+
+import (
+	"fmt"
+	"math"
+)
+
+// A target bounds one figure of a workload's result.
+type target struct {
+	goal    string
+	format  string
+	limit   float64
+	atLeast bool
+	// figure is NaN when something it needs did not run.
+	figure func(r result, all []result) float64
+}
+
+func (t target) judge(r result, all []result) (measured, verdict string) {
+	figure := t.figure(r, all)
+	switch {
+	case math.IsNaN(figure):
+		return "", "not measured"
+	case t.atLeast && figure >= t.limit, !t.atLeast && figure <= t.limit:
+		return fmt.Sprintf(t.format, figure), "met"
+	default:
+		return fmt.Sprintf(t.format, figure), "**missed**"
+	}
+}
+
+func fasterThan(peer string, factor float64) target {
+	return target{
+		goal: fmt.Sprintf("%gx %s", factor, peer), format: "%.2fx", limit: factor, atLeast: true,
+		figure: func(r result, _ []result) float64 { return r.speedupOver(peer) },
+	}
+}
+
+func withinFactorOf(peer string, factor float64) target {
+	return target{
+		goal: fmt.Sprintf("within %gx of the %s", factor, peer), format: "%.2fx", limit: factor,
+		figure: func(r result, _ []result) float64 { return 1 / r.speedupOver(peer) },
+	}
+}
+
+func takesAtMostMilliseconds(limit float64) target {
+	return target{
+		goal: fmt.Sprintf("at most %g ms", limit), format: "%.1f ms", limit: limit,
+		figure: func(r result, _ []result) float64 { return 1000 * r.howdah().medianSeconds() },
+	}
+}
+
+func peaksUnderMegabytes(limit float64) target {
+	return target{
+		goal: fmt.Sprintf("peak under %g MB", limit), format: "%.0f MB", limit: limit,
+		figure: func(r result, _ []result) float64 { return r.howdah().peakMegabytes() },
+	}
+}
+
+func timePerByteWithin(baseline string, factor float64) target {
+	return target{
+		goal: fmt.Sprintf("time per GB within %gx of %s", factor, baseline), format: "%.2fx", limit: factor,
+		figure: func(r result, all []result) float64 {
+			for _, other := range all {
+				if other.name == baseline {
+					return r.secondsPerByte() / other.secondsPerByte()
+				}
+			}
+			return math.NaN()
+		},
+	}
+}
+
+func (r result) speedupOver(peer string) float64 {
+	for _, e := range r.entries {
+		if e.name == peer && e.missing == nil {
+			return e.medianSeconds() / r.howdah().medianSeconds()
+		}
+	}
+	return math.NaN()
+}
+
+func (r result) secondsPerByte() float64 {
+	return r.howdah().medianSeconds() / float64(r.input.size)
+}
