@@ -68,6 +68,7 @@ func runStreaming(command *cobra.Command, args []string) error {
 		_, _ = fmt.Fprintln(command.OutOrStdout(), strings.Join(job.Settings.Listing(), "\n"))
 	}
 
+	defer tuneRuntime()()
 	ctx, stop := interruptible(command.Context())
 	defer stop()
 	reporter := newReporter(conf.ProgressInterval.Get(job.Settings))

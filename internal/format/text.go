@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"sync/atomic"
 
 	"github.com/howdah-mr/howdah/internal/codec"
@@ -128,6 +129,9 @@ func (r *textReader) start(compression *codec.Codec) (err error) {
 	}
 	r.lines = record.NewLineReader(stream, r.input.Lines)
 	r.lines.Restrict(from, first, last)
+	if file, local := r.file.File.(*os.File); local && compression == nil {
+		r.lines.SetOrigin(file)
+	}
 	return nil
 }
 

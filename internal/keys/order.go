@@ -67,10 +67,9 @@ func invert(encoded []byte) {
 }
 
 func appendText(to, text []byte) []byte {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; len(text) >= 8; text = text[8:] {
 		word := binary.LittleEndian.Uint64(text)
-		if (word-ones*(textEscape+1))&^word&highs != 0 {
+		if (word-lowBits*(textEscape+1))&^word&highBits != 0 {
 			break // one of the eight needs the escape
 		}
 		to = binary.LittleEndian.AppendUint64(to, word)

@@ -52,7 +52,7 @@ func (p *FieldPartitioner) Partition(parts []uint32, b *record.Batch) {
 		if p.Key != record.Text {
 			converted = p.Key.AppendText(converted[:0], key)
 			key = converted
-		} else if !utf8.Valid(key) {
+		} else if !isASCII(key) && !utf8.Valid(key) {
 			converted = appendAsJavaDecodes(converted[:0], key)
 			key = converted
 		}
@@ -69,27 +69,54 @@ func (p *FieldPartitioner) Partition(parts []uint32, b *record.Batch) {
 	}
 }
 
+// powers holds 31 to the power of each index.
+var powers = [9]uint32{1, 31, 961, 29791, 923521, 28629151, 887503681, 1742810335, 2487512833}
+
 // hashBytes continues Java's hash = 31*hash + b over signed bytes.
 func hashBytes(hash uint32, data []byte) uint32 {
-	const (
-		p2, p4, p8   = 31 * 31, 31 * 31 * 31 * 31, 31 * 31 * 31 * 31 * 31 * 31 * 31 * 31 % (1 << 32)
-		evenBytes    = 0x00ff00ff00ff00ff
-		evenPairs    = 0x0000ffff0000ffff
-		signBits     = 0x8080808080808080
-		signedOffset = 128 * (1 + 31) * (1 + p2) * (1 + p4) % (1 << 32)
-	)
-	// Eight bytes at a time, summed pairwise inside one word. Flipping the sign
-	// bits makes each byte its signed value plus 128.
-	for ; len(data) >= 8; data = data[8:] {
-		word := binary.LittleEndian.Uint64(data) ^ signBits
-		word = word&evenBytes*31 + word>>8&evenBytes
-		word = word&evenPairs*p2 + word>>16&evenPairs
-		hash = hash*p8 + uint32(word)*p4 + uint32(word>>32) - signedOffset
+	// The odd bytes go first, as the end of a word that starts with zeros.
+	odd := len(data) % 8
+	var first uint64
+	if cap(data) >= 8 {
+		first = binary.LittleEndian.Uint64(data[:8]) << 8 << (56 - 8*odd)
+	} else {
+		for _, c := range data {
+			first = first>>8 | uint64(c)<<56
+		}
 	}
-	for _, c := range data {
-		hash = 31*hash + uint32(int8(c))
+	hash = hash*powers[odd] + hashWord(first)
+	for data = data[odd:]; len(data) >= 8; data = data[8:] {
+		hash = hash*powers[8] + hashWord(binary.LittleEndian.Uint64(data))
 	}
 	return hash
+}
+
+// hashWord hashes eight bytes from 0, summing them pairwise inside the word.
+func hashWord(word uint64) uint32 {
+	const (
+		p2, p4               = 31 * 31, 31 * 31 * 31 * 31
+		evenBytes, evenPairs = 0x00ff00ff00ff00ff, 0x0000ffff0000ffff
+		// Flipping the sign bits makes each byte its signed value plus 128.
+		excess = 128 * (1 + 31) * (1 + p2) * (1 + p4) % (1 << 32)
+	)
+	word ^= highBits
+	word = word&evenBytes*31 + word>>8&evenBytes
+	word = word&evenPairs*p2 + word>>16&evenPairs
+	return uint32(word)*p4 + uint32(word>>32) - excess
+}
+
+const lowBits, highBits = 0x0101010101010101, 0x8080808080808080
+
+// isASCII may wrongly say no of a short text.
+func isASCII(text []byte) bool {
+	if cap(text) < 8 {
+		return false
+	}
+	all := binary.LittleEndian.Uint64(text[max(0, len(text)-8):][:8])
+	for ; len(text) > 8; text = text[8:] {
+		all |= binary.LittleEndian.Uint64(text)
+	}
+	return all&highBits == 0
 }
 
 func hashUTF16(text []byte) (hash uint32) {

@@ -49,6 +49,14 @@ type InputError struct{ error }
 
 func (e InputError) Unwrap() error { return e.error }
 
+// InputBytes is the total size of the splits.
+func (j *Job) InputBytes() (total int64) {
+	for _, split := range j.Splits {
+		total += split.Length
+	}
+	return total
+}
+
 // CounterLimits bounds the job's user counters.
 func (j *Job) CounterLimits() counter.Limits {
 	return counter.Limits{Counters: conf.MaxCounters.Get(j.Settings), Groups: conf.MaxCounterGroups.Get(j.Settings)}
@@ -76,9 +84,11 @@ func (j *Job) Spec() tracker.JobSpec {
 	return spec
 }
 
+// cores is read at start-up, since the command raises GOMAXPROCS beyond it.
+var cores = runtime.GOMAXPROCS(0)
+
 // LocalSlots is how many maps and reduces a local run has at a time.
 func (j *Job) LocalSlots() [2]int {
-	cores := runtime.GOMAXPROCS(0)
 	return [2]int{
 		// Slots beyond the maps' needs only lend sort buffers, for which cores are the limit.
 		min(lookupOr(conf.LocalMapSlots, j.Settings, cores), max(cores, len(j.Splits))),
@@ -94,8 +104,9 @@ func (j *Job) Shuffle(slots [2]int) shuffle.Config {
 	s := j.Settings
 	config := shuffle.Config{
 		Partitions: j.Reduces, Partitioner: j.Partitioner, Order: j.Order,
-		Memory:   megabytes(conf.Memory.Get(s)),
-		MapSlots: slots[tracker.Map], ReduceSlots: slots[tracker.Reduce], Cores: runtime.GOMAXPROCS(0),
+		InputBytes: j.InputBytes(),
+		Memory:     megabytes(conf.Memory.Get(s)),
+		MapSlots:   slots[tracker.Map], ReduceSlots: slots[tracker.Reduce], Cores: cores,
 		Combines: j.Combiner != nil, CombineRuns: conf.CombineMinSpills.Get(s),
 		MapMemory:   megabytes(conf.SortMemory.Get(s)),
 		SortThreads: conf.MapSortThreads.Get(s),

@@ -112,7 +112,7 @@ func (j *Job) planInput(keysIgnored bool) {
 	if inputFormats.chosen(s) == keyValueInput {
 		text.Keys, text.Separator = format.CutKeys, separator(s, conf.KeyValueSeparator)
 	} else if text.Lines.Delimiter = []byte(conf.RecordDelimiter.Get(s)); keysIgnored {
-		text.Keys = format.NoKeys
+		text.Keys, text.Lines.Join = format.NoKeys, true
 	}
 	j.Input = text
 }

@@ -5,6 +5,7 @@ package record
 import (
 	"errors"
 	"io"
+	"os"
 )
 
 // BatchRecords is how many records a source puts in a batch at most: enough to
@@ -20,7 +21,21 @@ type Span struct {
 type Batch struct {
 	Data  []byte
 	Spans []Span
+
+	// Joined counts records that have no span: see LineOptions.Join.
+	Joined int
+	// Origin, if it has a file, is where Data also stands on disk.
+	Origin Origin
 }
+
+// Origin is a place in a local file.
+type Origin struct {
+	File   *os.File
+	Offset int64
+}
+
+// Len returns the number of records.
+func (b *Batch) Len() int { return len(b.Spans) + b.Joined }
 
 // Key returns the key that s locates.
 func (b *Batch) Key(s Span) []byte { return b.Data[s.Key:s.KeyEnd] }

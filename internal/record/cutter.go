@@ -1,6 +1,10 @@
 package record
 
-import "bytes"
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+)
 
 // Cutter divides lines into keys and values.
 type Cutter struct {
@@ -17,7 +21,7 @@ func (c Cutter) Cut(lines *Batch) {
 		separator := c.Separator[0]
 		for i := range lines.Spans {
 			line := &lines.Spans[i]
-			if at := bytes.IndexByte(data[line.Key:line.ValueEnd], separator); at >= 0 {
+			if at := indexNear(data[line.Key:line.ValueEnd], separator); at >= 0 {
 				line.KeyEnd = line.Key + uint32(at)
 				line.Value = line.KeyEnd + 1
 			} else {
@@ -52,7 +56,27 @@ func (c Cutter) CutAtMost(data []byte, line *Span) (found int) {
 // Index is bytes.Index, reaching the usual one-byte separator sooner.
 func Index(data, separator []byte) int {
 	if len(separator) == 1 {
-		return bytes.IndexByte(data, separator[0])
+		return indexNear(data, separator[0])
 	}
 	return bytes.Index(data, separator)
+}
+
+// indexNear is bytes.IndexByte for a byte that is likely among the first 16,
+// where setting up the vector search takes longer than looking.
+func indexNear(data []byte, c byte) int {
+	const near, lowBits, highBits = 16, 0x0101010101010101, 0x8080808080808080
+	if cap(data) < near {
+		return bytes.IndexByte(data, c)
+	}
+	head, pattern := (*[near]byte)(data[:near]), lowBits*uint64(c)
+	first, second := binary.LittleEndian.Uint64(head[:8])^pattern, binary.LittleEndian.Uint64(head[8:])^pattern
+	at := bits.TrailingZeros64((first-lowBits)&^first&highBits) / 8
+	at += bits.TrailingZeros64((second-lowBits)&^second&highBits) / 8 * (at / 8)
+	switch {
+	case at >= len(data):
+		return -1
+	case at < near:
+		return at
+	}
+	return bytes.IndexByte(data, c)
 }

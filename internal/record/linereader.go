@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"os"
 	"slices"
 	"sync"
 )
@@ -45,6 +46,9 @@ type LineOptions struct {
 	Limit     Limit
 	// DropFrom, if positive, drops lines that reach this length with their terminator.
 	DropFrom int64
+	// Join lets one value hold many lines, with an LF between each two. It is for
+	// lines that will only be written out again, which need not be found.
+	Join bool
 }
 
 // LineReader is a Source whose values are the lines of a stream, without their
@@ -70,7 +74,7 @@ func NewLineReader(stream io.Reader, options LineOptions) *LineReader {
 	area := workAreas.Get().(*workArea)
 	return &LineReader{
 		LineOptions: options, stream: stream, last: math.MaxInt64,
-		area: area, batch: Batch{area.chunk[:0], area.spans[:0]},
+		area: area, batch: Batch{Data: area.chunk[:0]},
 	}
 }
 
@@ -79,6 +83,9 @@ func NewLineReader(stream io.Reader, options LineOptions) *LineReader {
 func (r *LineReader) Restrict(offset, first, last int64) {
 	r.base, r.first, r.last = offset, first, last
 }
+
+// SetOrigin says that the stream is file's own bytes, at the same offsets.
+func (r *LineReader) SetOrigin(file *os.File) { r.batch.Origin.File = file }
 
 // Offset returns where a line of the current batch starts in the stream.
 func (r *LineReader) Offset(line Span) int64 { return r.base + int64(line.Value) }
@@ -117,10 +124,13 @@ func (r *LineReader) Next() (*Batch, error) {
 
 // scan sets the batch to the next whole lines among the buffered bytes.
 func (r *LineReader) scan() {
-	r.batch.Spans = r.area.spans[:0]
-	if len(r.Delimiter) > 0 {
+	r.batch.Spans, r.batch.Joined, r.batch.Origin.Offset = r.area.spans[:0], 0, r.base
+	switch {
+	case len(r.Delimiter) > 0:
 		r.scanDelimited()
-	} else {
+	case r.Join && r.allPlain():
+		r.scanJoined()
+	default:
 		r.scanNewlines()
 	}
 	if end := len(r.batch.Data); r.ended && r.start < end && len(r.batch.Spans) == 0 {
@@ -164,6 +174,22 @@ func (r *LineReader) scanNewlines() {
 		start = next
 	}
 	r.batch.Spans, r.start, r.nextCR = spans, start, cr
+}
+
+// allPlain reports whether every buffered line is wanted just as it stands.
+func (r *LineReader) allPlain() bool {
+	size := len(r.batch.Data)
+	return r.nextCR == size && r.DropFrom == 0 && size-r.start <= r.Limit.Bytes &&
+		!r.headless && r.Position() >= r.first && r.base+int64(size) <= r.last
+}
+
+func (r *LineReader) scanJoined() {
+	rest := r.batch.Data[r.start:]
+	if lines := bytes.Count(rest, []byte{'\n'}); lines > 0 {
+		end := r.start + bytes.LastIndexByte(rest, '\n')
+		r.batch.Spans, r.batch.Joined = append(r.batch.Spans, lineSpan(r.start, end)), lines-1
+		r.start = end + 1
+	}
 }
 
 func (r *LineReader) scanDelimited() {

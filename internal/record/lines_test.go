@@ -129,7 +129,7 @@ func TestCutter(t *testing.T) {
 		{"a:::b:::c", "::", 2, "a:::b", ":c"},
 		{"a\tb", "\t", 0, "a\tb", ""},
 	} {
-		b := &Batch{[]byte(c.line), []Span{lineSpan(0, len(c.line))}}
+		b := &Batch{Data: []byte(c.line), Spans: []Span{lineSpan(0, len(c.line))}}
 		Cutter{[]byte(c.separator), c.fields}.Cut(b)
 		if key, value := b.Key(b.Spans[0]), b.Value(b.Spans[0]); string(key) != c.key || string(value) != c.value {
 			t.Errorf("%+v: got %q and %q", c, key, value)

@@ -1,6 +1,19 @@
 package record
 
-import "io"
+import (
+	"io"
+	"os"
+)
+
+// largeWrite is a size worth a system call of its own.
+const largeWrite = chunkSize / 8
+
+// Splicer is a stream that can take bytes from a file without copying them.
+type Splicer interface {
+	// Splice sends what it can of a range and returns how much. Writing the rest
+	// will meet any error that matters.
+	Splice(file *os.File, offset int64, length int) int
+}
 
 // Layout says how a record is written as a line.
 type Layout struct {
@@ -31,6 +44,12 @@ func NewLineWriter(stream io.Writer, layout Layout) *LineWriter {
 func (w *LineWriter) Write(b *Batch) error {
 	b = w.asText(b)
 	if lines := w.verbatim(b); lines != nil {
+		if pipe, ok := w.stream.(Splicer); ok && b.Origin.File != nil && len(lines) >= largeWrite {
+			if err := w.Flush(); err != nil {
+				return err
+			}
+			lines = lines[pipe.Splice(b.Origin.File, b.Origin.Offset+int64(b.Spans[0].Key), len(lines)):]
+		}
 		return w.writeBytes(lines)
 	}
 	for spans := b.Spans; len(spans) > 0; {
@@ -83,7 +102,7 @@ func (w *LineWriter) asText(b *Batch) *Batch {
 	if convert {
 		return text
 	}
-	return &Batch{b.Data, spans}
+	return &Batch{Data: b.Data, Spans: spans, Origin: b.Origin}
 }
 
 // verbatim returns the batch's own bytes if they already are the lines to be
@@ -130,7 +149,7 @@ func (w *LineWriter) pack(data []byte, spans []Span) []Span {
 }
 
 func (w *LineWriter) writeBytes(p []byte) error {
-	large := len(p) >= chunkSize/8
+	large := len(p) >= largeWrite
 	if large || w.used+len(p) > chunkSize-2*ShortCopy {
 		if err := w.Flush(); err != nil {
 			return err

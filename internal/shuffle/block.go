@@ -21,7 +21,8 @@ import "encoding/binary"
 //	repeat    repeatFlag + count                     the last record, count more times
 //
 // Every number is a little-endian uint32. When the job has a keys.Order, the key
-// is the sort key and the value is the real key's length, that key and the value.
+// is the sort key and the value is the real key's length as a varint, that key and
+// the value.
 const (
 	wordSize   = 4
 	headerSize = 2 * wordSize
@@ -50,7 +51,7 @@ func headKey(items []byte) []byte { return items[headSize : headSize+word(items,
 func itemEnd(items []byte, at int) int {
 	switch tag := word(items, at); tag & flagMask {
 	case 0:
-		return at + headSize + word(items, at+wordSize) + tag
+		return headEnd(items, at)
 	case followerFlag:
 		return at + wordSize + tag&lengthMask
 	default:
@@ -58,9 +59,14 @@ func itemEnd(items []byte, at int) int {
 	}
 }
 
+func headEnd(items []byte, at int) int {
+	lengths := binary.LittleEndian.Uint64(items[at : at+headSize])
+	return at + headSize + int(uint32(lengths)) + int(lengths>>32)
+}
+
 // groupEnd returns where the head at the given position and its followers end.
 func groupEnd(items []byte, at int) int {
-	at += headSize + word(items, at) + word(items, at+wordSize)
+	at = headEnd(items, at)
 	for at < len(items) && word(items, at)&flagMask != 0 {
 		at = itemEnd(items, at)
 	}

@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"bytes"
 	"math"
 	"slices"
 
@@ -40,6 +41,7 @@ type buffer struct {
 
 	heads      []uint32 // how many each partition has
 	followers  int
+	shared     []byte // what every key begins with
 	groups     grouper
 	groupedEnd int // heads before this are grouped; MaxInt while grouping goes on
 	sorted     sortedBuffer
@@ -108,6 +110,11 @@ func (b *buffer) addHead(words int, data []byte, s record.Span, part uint32) int
 	putWord(arena, head, int(s.ValueEnd-s.Value))
 	putWord(arena, head+wordSize, int(s.KeyEnd-s.Key))
 	value := record.Move(arena, head+headSize, data, int(s.Key), int(s.KeyEnd))
+	if key := arena[head+headSize : value]; b.used == 0 {
+		b.shared = key
+	} else if len(b.shared) > 0 && !bytes.HasPrefix(key, b.shared) {
+		b.shared = b.shared[:commonPrefix(b.shared, key)]
+	}
 	b.used = record.Move(arena, value, data, int(s.Value), int(s.ValueEnd))
 	b.free -= need
 	b.heads[part]++
@@ -135,7 +142,7 @@ func (b *buffer) sort() *sortedBuffer {
 
 	b.index()
 	for p := range b.heads {
-		s.sorter.sort(b.region, s.entries[s.starts[p]:s.starts[p+1]], spare, 0)
+		s.sorter.sort(b.region, s.entries[s.starts[p]:s.starts[p+1]], spare, len(b.shared))
 	}
 	return s
 }
@@ -147,10 +154,10 @@ func (b *buffer) index() {
 	for p := range nextEntry {
 		nextEntry[p] = uint32(s.starts[p])
 	}
-	entries, at, listed := s.entries, 0, 0
+	entries, shared, at, listed := s.entries, len(b.shared), 0, 0
 	addEntry := func(head int) (end int) {
 		key, keyLen, next := head+headSize, word(arena, head+wordSize), &nextEntry[word(arena, head-partitionWord)]
-		entries[*next] = entry{loadPrefix(arena, key, keyLen), uint32(key), uint32(keyLen)}
+		entries[*next] = entry{prefix: loadPrefix(arena, key+shared, keyLen-shared), key: uint32(key)}
 		*next++
 		return key + keyLen + word(arena, head)
 	}

@@ -12,6 +12,7 @@ type cursor struct {
 	memory  [][]byte
 	disk    *spillReader
 	buffers [2][]byte // hold current and next when they come from disk
+	touched byte      // see grouper.touched
 }
 
 // advance opens the next block, dropping what is left of the current one.
@@ -21,6 +22,10 @@ func (c *cursor) advance() (err error) {
 	case len(c.memory) > 0:
 		if c.next, c.memory[0] = firstBlock(c.memory[0]); len(c.memory[0]) == 0 {
 			c.memory = c.memory[1:]
+		}
+		// Walking the items would meet the block's cache misses one at a time.
+		for at := 0; at < min(len(c.current), blockSize); at += cacheLine {
+			c.touched += c.current[at]
 		}
 	case c.disk != nil && c.disk.left > 0:
 		if c.next, err = c.disk.readBlock(c.buffers[1]); err != nil {

@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"github.com/howdah-mr/howdah/internal/record"
@@ -37,8 +38,9 @@ func (d *decoder) Next() (*record.Batch, error) {
 	if d.wrapped {
 		for i := range d.batch.Spans {
 			s := &d.batch.Spans[i]
-			s.Key = s.Value + wordSize
-			s.KeyEnd = s.Key + uint32(word(d.batch.Data, int(s.Value)))
+			length, width := binary.Uvarint(d.batch.Data[s.Value:])
+			s.Key = s.Value + uint32(width)
+			s.KeyEnd = s.Key + uint32(length)
 			s.Value = s.KeyEnd
 		}
 	}
@@ -86,14 +88,14 @@ func (d *decoder) decode(spans []record.Span) int {
 func wrap(sortKeys, b *record.Batch) {
 	need := len(sortKeys.Data) + record.ShortCopy
 	for _, s := range b.Spans {
-		need += wordSize + spanSize(s)
+		need += binary.MaxVarintLen32 + spanSize(s)
 	}
 	at := len(sortKeys.Data)
 	data := slices.Grow(sortKeys.Data, need-at)[:need]
 	for i, s := range b.Spans {
 		sortKeys.Spans[i].Value = uint32(at)
-		putWord(data, at, int(s.KeyEnd-s.Key))
-		at = record.Move(data, at+wordSize, b.Data, int(s.Key), int(s.KeyEnd))
+		at += binary.PutUvarint(data[at:], uint64(s.KeyEnd-s.Key))
+		at = record.Move(data, at, b.Data, int(s.Key), int(s.KeyEnd))
 		at = record.Move(data, at, b.Data, int(s.Value), int(s.ValueEnd))
 		sortKeys.Spans[i].ValueEnd = uint32(at)
 	}

@@ -5,6 +5,8 @@ import "io"
 // gatherSize is how many bytes of blocks a sorted buffer yields at a time.
 const gatherSize = 128 << 10
 
+const cacheLine = 64
+
 // sortedBuffer is a blockSource of a buffer's records, partition by partition.
 type sortedBuffer struct {
 	arena      []byte
@@ -43,7 +45,7 @@ func (s *sortedBuffer) nextBlocks() ([]byte, error) {
 		e := entries[s.next]
 		s.next++
 		head := int(e.key) - headSize
-		out.addGroup(arena[head : int(e.key+e.keyLen)+word(arena, head)])
+		out.addGroup(arena[head:headEnd(arena, head)])
 		if head < s.groupedEnd {
 			out.addRepeats(word(arena, head-repeatsWord))
 			s.followerEnd = word(arena, head-latestWord)
@@ -60,7 +62,7 @@ func touchItems(data []byte, entries []entry) (sum byte) {
 	last := uint32(len(data) - 1)
 	for _, e := range entries {
 		head := e.key - headSize
-		sum += data[head] + data[min(head+64, last)]
+		sum += data[head] + data[min(head+cacheLine, last)]
 	}
 	return sum
 }

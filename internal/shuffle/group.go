@@ -15,6 +15,7 @@ const (
 	tableShare = 2
 	// groupSample is how many records are seen before judging whether keys repeat.
 	groupSample = 16 << 10
+	restBuffers = 7
 	// lookAhead is how many records have their memory requested together, so
 	// that the cache misses overlap.
 	lookAhead = 64
@@ -28,7 +29,9 @@ var hashSeed = maphash.MakeSeed()
 type grouper struct {
 	slots         []slot
 	keys, records int
-	touched       uint32 // keeps the loads that warm the cache from being dropped
+	// rest is how many more buffers go ungrouped, after one whose keys did not repeat.
+	rest    int
+	touched uint32 // keeps the loads that warm the cache from being dropped
 }
 
 type slot struct {
@@ -37,6 +40,9 @@ type slot struct {
 }
 
 func (g *grouper) reset() {
+	if g.rest = max(0, g.rest-1); !g.repeating() {
+		g.rest = restBuffers
+	}
 	if g.keys*16 < len(g.slots) {
 		g.slots = g.slots[:minSlots]
 	}
@@ -44,10 +50,11 @@ func (g *grouper) reset() {
 	g.keys, g.records = 0, 0
 }
 
+func (g *grouper) repeating() bool { return g.records < groupSample || g.keys < g.records/4*3 }
+
 // worthwhile reports whether grouping should go on in a buffer of this size.
 func (g *grouper) worthwhile(bufferSize int) bool {
-	repeating := g.records < groupSample || g.keys < g.records/4*3
-	return repeating && (g.hasRoom() || 2*len(g.slots)*slotSize <= bufferSize/tableShare || g.slots == nil)
+	return g.rest == 0 && g.repeating() && (g.hasRoom() || 2*len(g.slots)*slotSize <= bufferSize/tableShare || g.slots == nil)
 }
 
 func (g *grouper) hasRoom() bool { return 2*(g.keys+lookAhead) <= len(g.slots) }

@@ -15,8 +15,8 @@ const (
 
 	leastWindow = 32 << 10
 	idealWindow = 256 << 10
-	// Each segment should give a window a few blocks, since its last is searched.
-	windowPerSegment = 3 * blockSize
+	// Every segment is visited for every window, and should have something to give.
+	windowPerSegment = blockSize
 	largestWindow    = 8 << 20
 	// windowCost is a window's memory per byte in it, when records are short.
 	windowCost = 5

@@ -17,26 +17,34 @@ import (
 //	"ab\x00"     61 62 00 00 00 00 00 03
 //	"abcdefghi"  61 62 63 64 65 66 67 08
 //
-// A pass finds the bits in which a range's prefixes differ and distributes by
-// the highest of those alone, so that constant bytes and the constant bits of
-// digits and letters cost nothing. A range whose prefixes are all equal loads
-// new ones from further in. Short ranges are finished by insertion.
+// A step finds the bits in which a range's prefixes differ and packs the highest
+// of those into a code, so that constant bytes and the constant bits of digits
+// and letters cost nothing. It sorts by code in two counting passes, which leave
+// few ties to be settled by comparisons that the processor cannot predict. A
+// range whose prefixes are all equal loads new ones from further in.
 
 // entry stands for a head. The key is followed by at least 8 readable bytes.
 type entry struct {
-	prefix      uint64
-	key, keyLen uint32
+	prefix uint64
+	key    uint32 // where it is, just after its length
+	code   uint32
 }
 
 const (
 	entrySize    = 16
 	prefixBytes  = 7
 	moreBytes    = prefixBytes + 1
-	maxDigitBits = 12
-	shortRange   = 24
+	maxDigitBits = 11
+	shortRange   = 16
 )
 
-func (e entry) bytes(data []byte) []byte { return data[e.key : e.key+e.keyLen] }
+func (e entry) bytes(data []byte) []byte { return headKey(data[e.key-headSize:]) }
+
+// newEntry makes the entry of a head, with its prefix from depth.
+func newEntry(data []byte, head, depth int) entry {
+	key := head + headSize
+	return entry{prefix: loadPrefix(data, key+depth, word(data, head+wordSize)-depth), key: uint32(key)}
+}
 
 func loadPrefix(data []byte, at, length int) uint64 {
 	length = min(length, moreBytes)
@@ -55,7 +63,7 @@ type sorter struct {
 	data           []byte
 	entries, spare []entry
 	pending        []unsorted
-	ends           [1 << maxDigitBits]uint32
+	low, high      [1 << maxDigitBits]uint32 // counts, then positions, of the halves of codes
 }
 
 // sort orders entries, whose prefixes are from depth. spare is at least as long.
@@ -83,16 +91,16 @@ func differingBits(entries []entry) (differing uint64) {
 	return differing
 }
 
-// digit picks up to three runs of bits out of a prefix and packs them.
-type digit struct {
-	shift [3]uint8
-	mask  [3]uint64
+// packer picks runs of bits out of a prefix and packs them into a code.
+type packer [5]struct {
+	shift uint8
+	mask  uint32
 }
 
-// chooseDigit takes the highest differing bits, at most width of them.
-func chooseDigit(differing uint64, width int) (d digit, taken int) {
-	var low, size [3]int
-	for i := 0; i < len(size) && differing != 0 && taken < width; i++ {
+// newPacker takes the highest differing bits, at most width of them.
+func newPacker(differing uint64, width int) (p packer, taken int) {
+	var low, size [len(p)]int
+	for i := 0; i < len(p) && differing != 0 && taken < width; i++ {
 		// A run spans the differing bits of one byte, and any that adjoin them.
 		top := bits.Len64(differing)
 		byteStart := (top - 1) &^ 7
@@ -106,54 +114,65 @@ func chooseDigit(differing uint64, width int) (d digit, taken int) {
 		differing &= 1<<low[i] - 1
 	}
 	below := taken
-	for i := range size {
+	for i := range p {
 		below -= size[i]
-		d.shift[i], d.mask[i] = uint8(low[i]-below), (1<<size[i]-1)<<below
+		p[i].shift, p[i].mask = uint8(low[i]-below), (1<<size[i]-1)<<below
 	}
-	return d, taken
+	return p, taken
 }
 
-// distribute orders r by one digit and deals with the resulting buckets.
+// distribute orders r by code, and deals with the entries whose codes are equal.
 func (s *sorter) distribute(r unsorted, differing uint64) {
 	entries := s.entries[r.from:r.to]
 	spare := s.spare[:len(entries)]
-	d, width := chooseDigit(differing, min(bits.Len(uint(len(entries)))+1, maxDigitBits))
-	s0, s1, s2, m0, m1, m2 := d.shift[0]&63, d.shift[1]&63, d.shift[2]&63, d.mask[0], d.mask[1], d.mask[2]
-	bucket := func(p uint64) uint64 { return (p>>s0&m0 | p>>s1&m1 | p>>s2&m2) % (1 << maxDigitBits) }
+	p, width := newPacker(differing, 2*min(bits.Len(uint(len(entries)))-1, maxDigitBits))
+	lowBits := width / 2
+	lowMask := uint32(1)<<lowBits - 1
 
-	ends := &s.ends
-	clear(ends[:1<<width])
+	const digits = 1 << maxDigitBits
+	low, high := &s.low, &s.high
+	clear(low[:1<<lowBits])
+	clear(high[:1<<(width-lowBits)])
 	for i := range entries {
-		ends[bucket(entries[i].prefix)]++
+		prefix := entries[i].prefix
+		code := uint32(prefix>>(p[0].shift&63))&p[0].mask | uint32(prefix>>(p[1].shift&63))&p[1].mask |
+			uint32(prefix>>(p[2].shift&63))&p[2].mask | uint32(prefix>>(p[3].shift&63))&p[3].mask |
+			uint32(prefix>>(p[4].shift&63))&p[4].mask
+		entries[i].code = code
+		low[code&lowMask%digits]++
+		high[code>>(lowBits&31)%digits]++
 	}
-	var total, largest uint32
-	for i, count := range ends[:1<<width] {
-		ends[i], total, largest = total, total+count, max(largest, count)
-	}
-	for _, e := range entries {
-		end := &ends[bucket(e.prefix)]
-		spare[*end] = e
-		*end++
-	}
-	copy(entries, spare)
+	scatter(spare, entries, low, 0, lowMask)
+	scatter(entries, spare, high, lowBits, 1<<(width-lowBits)-1)
 
-	// Neighbouring short buckets are finished together: no entry moves far.
-	short, start := r.from, r.from
-	if largest > shortRange {
-		for _, end := range ends[:1<<width] {
-			end := r.from + int(end)
-			if end-start > shortRange {
-				s.finish(unsorted{short, start, r.depth})
-				s.pending = append(s.pending, unsorted{start, end, r.depth})
-				short = end
+	for i := 1; i < len(entries); i++ {
+		if first := i - 1; entries[first].code == entries[i].code {
+			for i < len(entries) && entries[i].code == entries[first].code {
+				i++
 			}
-			start = end
+			if tied := (unsorted{r.from + first, r.from + i, r.depth}); i-first <= shortRange {
+				s.finish(tied)
+			} else {
+				s.pending = append(s.pending, tied)
+			}
 		}
 	}
-	s.finish(unsorted{short, r.to, r.depth})
 }
 
-// finish sorts by insertion a range in which every entry is near its place.
+// scatter is one counting pass, on a digit of the code whose counts are known.
+func scatter(to, from []entry, counts *[1 << maxDigitBits]uint32, shift int, mask uint32) {
+	var total uint32
+	for i, count := range counts[:mask+1] {
+		counts[i], total = total, total+count
+	}
+	for i := range from {
+		next := &counts[from[i].code>>(shift&31)&mask%uint32(len(counts))]
+		to[*next] = from[i]
+		*next++
+	}
+}
+
+// finish sorts a short range by insertion.
 func (s *sorter) finish(r unsorted) {
 	entries, tied := s.entries[r.from:r.to], false
 	for i := 1; i < len(entries); i++ {
@@ -199,11 +218,11 @@ func (s *sorter) deepen(r unsorted) {
 // reload reports whether the new prefixes are all equal.
 func (s *sorter) reload(entries []entry, depth int) bool {
 	data := s.data
-	first := loadPrefix(data, int(entries[0].key)+depth, int(entries[0].keyLen)-depth)
+	first := newEntry(data, int(entries[0].key)-headSize, depth).prefix
 	var differing uint64
 	for i := range entries {
 		e := &entries[i]
-		e.prefix = loadPrefix(data, int(e.key)+depth, int(e.keyLen)-depth)
+		e.prefix = loadPrefix(data, int(e.key)+depth, word(data, int(e.key)-wordSize)-depth)
 		differing |= e.prefix ^ first
 	}
 	return differing == 0

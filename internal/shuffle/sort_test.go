@@ -39,12 +39,12 @@ func TestRadixSortIsAStableSort(t *testing.T) {
 		entries := make([]entry, n)
 		for i := range entries {
 			key := newKey()
-			entries[i] = entry{key: uint32(len(data)), keyLen: uint32(len(key))}
-			data = append(data, key+"junk"...)
+			entries[i].key = uint32(len(data) + headSize)
+			data = append(appendWord(appendWord(data, 4), len(key)), key+"junk"...)
 		}
 		data = append(data, "padding!"...)
 		for i, e := range entries {
-			entries[i].prefix = loadPrefix(data, int(e.key), int(e.keyLen))
+			entries[i] = newEntry(data, int(e.key)-headSize, 0)
 		}
 		want := slices.Clone(entries)
 		slices.SortStableFunc(want, func(a, b entry) int { return bytes.Compare(a.bytes(data), b.bytes(data)) })

@@ -18,6 +18,8 @@ type Config struct {
 	Partitioner keys.Partitioner
 	Order       keys.Order // nil sorts keys as unsigned bytes
 
+	// InputBytes is the size of the job's input, as a guess at that of the shuffle.
+	InputBytes int64
 	// Memory is the budget in bytes for everything here.
 	Memory int64
 	// MapSlots and ReduceSlots are how many maps and reduces share it at a time.
@@ -39,11 +41,19 @@ type Config struct {
 }
 
 const (
-	// idealBuffer trades sorting within the processor's cache against making few runs.
-	idealBuffer = 24 << 20
 	leastBuffer = 32 << 10
 	slabSize    = 64 << 20
 )
+
+// idealBuffer trades sorting within the processor's cache against making few
+// runs. A combiner gains more from seeing many records at once.
+func idealBuffer(config Config) int64 {
+	const smallest, combining, largest, idealRuns = 6 << 20, 32 << 20, 128 << 20, 128
+	if config.Combines {
+		return max(combining, min(largest, config.InputBytes/idealRuns))
+	}
+	return max(smallest, min(largest, config.InputBytes/idealRuns))
+}
 
 // Store keeps one job's map output on one machine, until Close.
 //
@@ -90,7 +100,7 @@ func NewStore(config Config, dirs []string) *Store {
 	if config.Combines {
 		size /= 2
 	}
-	if size = min(size, idealBuffer); config.SpillShare > 0 {
+	if size = min(size, idealBuffer(config)); config.SpillShare > 0 {
 		size = min(size, int64(config.SpillShare*float64(cmp.Or(config.MapMemory, size))))
 	} else if config.MapMemory > 0 {
 		size = min(size, config.MapMemory)

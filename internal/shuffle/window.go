@@ -52,20 +52,37 @@ func (w *window) sort() {
 	slices.SortFunc(w.pieces, func(a, b piece) int { return cmp.Or(a.rank-b.rank, a.start-b.start) })
 	// Zeros end the last group as a header would, and can be loaded into a prefix.
 	w.data = append(w.data, make([]byte, 8)...)
-	data, entries, depth := w.data, w.entries[:0], w.shared
-	for _, p := range w.pieces {
-		for at := p.start; at < p.end; at = groupEnd(data, at) {
-			key, keyLen := at+headSize, word(data, at+wordSize)
-			entries = append(entries, entry{loadPrefix(data, key+depth, keyLen-depth), uint32(key), uint32(keyLen)})
-		}
-	}
-	w.entries, w.spare = entries, slices.Grow(w.spare[:0], len(entries))
-	w.sorter.sort(data, entries, w.spare[:len(entries)], depth)
+	data := w.data
+	grouped := w.index()
+	w.spare = slices.Grow(w.spare[:0], len(w.entries))[:len(w.entries)]
+	w.sorter.sort(data, w.entries, w.spare, w.shared)
 
 	w.builder.reset()
-	for _, e := range entries {
-		head := int(e.key) - headSize
-		w.builder.addGroup(data[head:groupEnd(data, head)])
+	for i := range w.entries {
+		head := int(w.entries[i].key) - headSize
+		end := headEnd(data, head)
+		if grouped {
+			end = groupEnd(data, head)
+		}
+		w.builder.addGroup(data[head:end])
 	}
 	w.blocks = w.builder.finish()
+}
+
+// index makes an entry for each head, and reports whether there are other items.
+func (w *window) index() (grouped bool) {
+	data, entries, depth := w.data, w.entries[:0], w.shared
+	for _, p := range w.pieces {
+		for at := p.start; at < p.end; {
+			if word(data, at)&flagMask != 0 {
+				at, grouped = itemEnd(data, at), true
+				continue
+			}
+			key := at + headSize
+			entries = append(entries, entry{prefix: loadPrefix(data, key+depth, word(data, at+wordSize)-depth), key: uint32(key)})
+			at = headEnd(data, at)
+		}
+	}
+	w.entries = entries
+	return grouped
 }

@@ -96,7 +96,7 @@ type stage struct {
 func (t *Task) run(ctx context.Context, s stage, in record.Source, out record.Sink) error {
 	var inputs, outputs int64
 	pass := func(b *record.Batch, total *int64) error {
-		*total += int64(len(b.Spans))
+		*total += int64(b.Len())
 		t.Attempt.Advanced()
 		return context.Cause(ctx)
 	}

@@ -30,12 +30,13 @@ type Result struct {
 // Job is a job's presence on this machine: its files, its running attempts and
 // the output of its finished maps. Its methods belong to one goroutine.
 type Job struct {
-	plan    *plan.Job
-	output  *commit.Output
-	places  *workplaces
-	store   *shuffle.Store // nil in a map-only job
-	results chan<- Result
-	running map[tracker.AttemptID]*attempt
+	plan       *plan.Job
+	output     *commit.Output
+	places     *workplaces
+	store      *shuffle.Store // nil in a map-only job
+	results    chan<- Result
+	running    map[tracker.AttemptID]*attempt
+	goroutines sync.WaitGroup
 
 	mutex      sync.Mutex
 	mapOutputs map[tracker.AttemptID]*shuffle.Output
@@ -77,24 +78,22 @@ func (j *Job) Launch(id tracker.AttemptID) {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	a := &attempt{cancel: cancel}
 	j.running[id] = a
-	go func() {
-		result := j.run(ctx, id, &a.Attempt)
+	j.goroutines.Go(func() {
+		t := &task.Task{Job: j.plan, Index: id.Task.Index, Attempt: &a.Attempt, Store: j.store, OutputDir: j.output.AttemptDir(id.String())}
+		place := j.places.lazily(id, t.OutputDir)
+		a.Workplace, a.CounterLimits = place.prepare, j.plan.CounterLimits()
+		j.results <- j.run(ctx, id, t)
 		cancel(nil)
-		j.results <- result
-	}()
+		place.release() // while the slot's next attempt starts
+	})
 }
 
-func (j *Job) run(ctx context.Context, id tracker.AttemptID, a *program.Attempt) (result Result) {
-	t := task.Task{Job: j.plan, Index: id.Task.Index, Attempt: a, Store: j.store, OutputDir: j.output.AttemptDir(id.String())}
-	place := j.places.lazily(id, t.OutputDir)
-	a.Workplace, a.CounterLimits = place.prepare, j.plan.CounterLimits()
-	defer place.release()
-
+func (j *Job) run(ctx context.Context, id tracker.AttemptID, t *task.Task) (result Result) {
 	var split *format.Split
 	var err error
 	if id.Task.Kind == tracker.Map {
 		split = &j.plan.Splits[t.Index]
-		result.OutputBytes, err = j.runMap(ctx, id, &t)
+		result.OutputBytes, err = j.runMap(ctx, id, t)
 	} else {
 		select {
 		case <-j.mapsFinished:
@@ -104,7 +103,7 @@ func (j *Job) run(ctx context.Context, id tracker.AttemptID, a *program.Attempt)
 		}
 	}
 	result.Attempt = id
-	if result.Counters, result.Warnings, result.Log = a.Outcome(); err != nil {
+	if result.Counters, result.Warnings, result.Log = t.Attempt.Outcome(); err != nil {
 		result.Err = &AttemptError{Attempt: id, Split: split, Err: err}
 		result.Fatal = is[*record.TooLongError](err)
 		result.Permanent = is[*streaming.StartError](err) || is[*codec.DamageError](err)
@@ -175,6 +174,7 @@ func (j *Job) Warnings() []string { return j.places.warnings }
 // Close releases the job once no attempt is running. Unless it succeeded, that
 // includes processes which its commands left running outside their groups.
 func (j *Job) Close(state tracker.State) error {
+	j.goroutines.Wait()
 	if state != tracker.Succeeded {
 		j.places.guard.KillStrays()
 	}

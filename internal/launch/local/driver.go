@@ -36,14 +36,10 @@ type driver struct {
 
 func (d *driver) drive(ctx context.Context, slots [2]int) Outcome {
 	spec := d.job.Spec()
-	info := report.JobInfo{
+	d.reporter.Started(report.JobInfo{
 		ID: spec.ID, Name: d.job.Name, Output: d.job.OutputDir.URI(),
-		Files: d.job.Files, Maps: len(spec.MapSizes), Reduces: spec.Reduces,
-	}
-	for _, size := range spec.MapSizes {
-		info.InputBytes += size
-	}
-	d.reporter.Started(info)
+		Files: d.job.Files, Maps: len(spec.MapSizes), Reduces: spec.Reduces, InputBytes: d.job.InputBytes(),
+	})
 	d.step(tracker.WorkerJoined{Slots: slots})
 	d.step(tracker.JobSubmitted{Spec: spec})
 
