@@ -81,7 +81,7 @@ func randomFields(random *rand.Rand) Fields {
 func randomKeys(random *rand.Rand, separator []byte, extra ...string) (keys []string) {
 	parts := append([]string{
 		string(separator), string(separator), "0", "0", "1", "9", "12", "-", ".", " ", "a", "\x00", "\x01", "\x02", "\x03",
-		"abcdefgh", strings.Repeat("7", 124), "é",
+		"abcdefgh", "9876543", "/", ":", strings.Repeat("7", 124), "é",
 	}, extra...)
 	for range 24 {
 		var key strings.Builder

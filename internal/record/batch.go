@@ -8,7 +8,7 @@ import (
 	"os"
 )
 
-// BatchRecords is how many records a source puts in a batch at most: enough to
+// BatchRecords is a good number of records for a batch: enough to
 // hide the cost of a call, few enough to stay in the processor's cache.
 const BatchRecords = 2048
 

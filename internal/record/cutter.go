@@ -18,10 +18,9 @@ type Cutter struct {
 func (c Cutter) Cut(lines *Batch) {
 	data := lines.Data
 	if len(c.Separator) == 1 && c.Fields == 1 {
-		separator := c.Separator[0]
 		for i := range lines.Spans {
 			line := &lines.Spans[i]
-			if at := indexNear(data[line.Key:line.ValueEnd], separator); at >= 0 {
+			if at := Index(data[line.Key:line.ValueEnd], c.Separator); at >= 0 {
 				line.KeyEnd = line.Key + uint32(at)
 				line.Value = line.KeyEnd + 1
 			} else {
@@ -53,30 +52,26 @@ func (c Cutter) CutAtMost(data []byte, line *Span) (found int) {
 	return found
 }
 
-// Index is bytes.Index, reaching the usual one-byte separator sooner.
+// Index is bytes.Index for a separator that is usually one byte, and among the
+// first 16, where setting up a vector search takes longer than looking.
 func Index(data, separator []byte) int {
-	if len(separator) == 1 {
-		return indexNear(data, separator[0])
-	}
-	return bytes.Index(data, separator)
-}
-
-// indexNear is bytes.IndexByte for a byte that is likely among the first 16,
-// where setting up the vector search takes longer than looking.
-func indexNear(data []byte, c byte) int {
 	const near, lowBits, highBits = 16, 0x0101010101010101, 0x8080808080808080
-	if cap(data) < near {
-		return bytes.IndexByte(data, c)
+	if len(separator) != 1 || cap(data) < near {
+		return bytes.Index(data, separator)
 	}
-	head, pattern := (*[near]byte)(data[:near]), lowBits*uint64(c)
-	first, second := binary.LittleEndian.Uint64(head[:8])^pattern, binary.LittleEndian.Uint64(head[8:])^pattern
-	at := bits.TrailingZeros64((first-lowBits)&^first&highBits) / 8
-	at += bits.TrailingZeros64((second-lowBits)&^second&highBits) / 8 * (at / 8)
+	head, pattern := (*[near]byte)(data[:near]), lowBits*uint64(separator[0])
+	first := binary.LittleEndian.Uint64(head[:8]) ^ pattern
+	first = (first - lowBits) &^ first & highBits
+	second := binary.LittleEndian.Uint64(head[8:]) ^ pattern
+	at := 8 + bits.TrailingZeros64((second-lowBits)&^second&highBits)/8
+	if early := bits.TrailingZeros64(first) / 8; first != 0 {
+		at = early
+	}
 	switch {
 	case at >= len(data):
 		return -1
 	case at < near:
 		return at
 	}
-	return bytes.IndexByte(data, c)
+	return bytes.IndexByte(data, separator[0])
 }

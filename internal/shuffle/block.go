@@ -20,7 +20,8 @@ import "encoding/binary"
 //	follower  followerFlag + value length, value     another value of the last key
 //	repeat    repeatFlag + count                     the last record, count more times
 //
-// Every number is a little-endian uint32. When the job has a keys.Order, the key
+// Every number is a little-endian uint32. Keys lack the prefix of their run.
+// When the job has a keys.Order, the key
 // is the sort key and the value is the real key's length as a varint, that key and
 // the value.
 const (
@@ -94,60 +95,4 @@ func countRecords(items []byte) (records int64) {
 type blockSource interface {
 	// nextBlocks returns whole blocks, valid until the next call, or io.EOF.
 	nextBlocks() ([]byte, error)
-}
-
-// blockBuilder packs items into blocks.
-type blockBuilder struct {
-	blocks []byte
-	open   int // where the last block's header is
-}
-
-func (b *blockBuilder) reset() {
-	b.blocks, b.open = append(b.blocks[:0], make([]byte, headerSize)...), 0
-}
-
-// payload is the size of the last block so far.
-func (b *blockBuilder) payload() int { return len(b.blocks) - b.open - headerSize }
-
-func (b *blockBuilder) nextBlock() {
-	putWord(b.blocks, b.open, b.payload())
-	b.open = len(b.blocks)
-	b.blocks = append(b.blocks, make([]byte, headerSize)...)
-}
-
-// addGroup appends a head and any followers.
-func (b *blockBuilder) addGroup(items []byte) {
-	if payload := b.payload(); payload+len(items) > blockSize && payload > 0 {
-		b.nextBlock()
-	}
-	b.blocks = append(b.blocks, items...)
-}
-
-// addFollower appends a follower of key, as a head if it begins a block. A long
-// key makes for long blocks, or repeating it would outweigh the values.
-func (b *blockBuilder) addFollower(key, item []byte) {
-	if payload := b.payload(); payload > 0 {
-		if payload+len(item) <= blockSize+2*len(key) {
-			b.blocks = append(b.blocks, item...)
-			return
-		}
-		b.nextBlock()
-	}
-	value := item[wordSize:]
-	b.blocks = append(append(appendWord(appendWord(b.blocks, len(value)), len(key)), key...), value...)
-}
-
-func (b *blockBuilder) addRepeats(count int) {
-	if count > 0 {
-		b.blocks = appendWord(b.blocks, repeatFlag|count)
-	}
-}
-
-// finish returns the blocks, which are valid until reset.
-func (b *blockBuilder) finish() []byte {
-	if b.payload() == 0 {
-		return b.blocks[:b.open]
-	}
-	putWord(b.blocks, b.open, b.payload())
-	return b.blocks
 }

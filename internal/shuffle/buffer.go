@@ -110,9 +110,9 @@ func (b *buffer) addHead(words int, data []byte, s record.Span, part uint32) int
 	putWord(arena, head, int(s.ValueEnd-s.Value))
 	putWord(arena, head+wordSize, int(s.KeyEnd-s.Key))
 	value := record.Move(arena, head+headSize, data, int(s.Key), int(s.KeyEnd))
-	if key := arena[head+headSize : value]; b.used == 0 {
-		b.shared = key
-	} else if len(b.shared) > 0 && !bytes.HasPrefix(key, b.shared) {
+	if b.used == 0 {
+		b.shared = arena[head+headSize : value]
+	} else if key := data[s.Key:s.KeyEnd]; len(b.shared) > 0 && !bytes.HasPrefix(key, b.shared) {
 		b.shared = b.shared[:commonPrefix(b.shared, key)]
 	}
 	b.used = record.Move(arena, value, data, int(s.Value), int(s.ValueEnd))
@@ -138,6 +138,7 @@ func (b *buffer) sort() *sortedBuffer {
 	spare, free = mem.Carve[entry](free, largest)
 	s.followers, _ = mem.Carve[uint32](free, b.followers)
 	s.arena, s.groupedEnd = b.region, min(b.groupedEnd, b.used)
+	s.shared, s.strip = b.shared, 0
 	s.partition, s.next, s.follower, s.followerEnd = 0, 0, 0, 0
 
 	b.index()

@@ -160,7 +160,7 @@ func (c *Collector) combine(w *workspace, from blockSource) (runs []run, err err
 		w.combined.reset()
 		return err
 	}
-	err = c.attempt.Combine(c.ctx, newDecoder(from, in.config.Order != nil), record.SinkFunc(func(b *record.Batch) error {
+	err = c.attempt.Combine(c.ctx, decodeAll(from, in.config.Order != nil), record.SinkFunc(func(b *record.Batch) error {
 		return in.fill(b, func() *buffer { return w.combined }, full)
 	}))
 	if err == nil && !w.combined.empty() {

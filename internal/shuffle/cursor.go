@@ -9,6 +9,10 @@ type cursor struct {
 	next    []byte // the following block's items, or nil at the end
 	nextKey []byte
 
+	// prefix is what the segment's keys lack that others in the merge do not.
+	prefix   []byte
+	restored [2][]byte // hold current and next with it put back
+
 	memory  [][]byte
 	disk    *spillReader
 	buffers [2][]byte // hold current and next when they come from disk
@@ -34,6 +38,14 @@ func (c *cursor) advance() (err error) {
 		c.buffers = [2][]byte{c.next, c.buffers[0]}
 	default:
 		return nil
+	}
+	if len(c.prefix) > 0 {
+		restored := c.restored[1][:0]
+		for at := 0; at < len(c.next); {
+			end := groupEnd(c.next, at)
+			restored, at = appendWithPrefix(restored, c.next[at:end], c.prefix), end
+		}
+		c.next, c.restored = restored, [2][]byte{restored, c.restored[0]}
 	}
 	c.nextKey = headKey(c.next)
 	return nil

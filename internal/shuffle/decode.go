@@ -7,10 +7,8 @@ import (
 	"github.com/howdah-mr/howdah/internal/record"
 )
 
-// decoder is a record.Source of the records in a blockSource. Its batches point
-// into the blocks.
+// decoder makes batches of blocks, pointing into them.
 type decoder struct {
-	from    blockSource
 	wrapped bool // values hold the real keys: see block.go
 
 	batch        record.Batch // Data is the current blocks
@@ -19,18 +17,26 @@ type decoder struct {
 	repeats      int // of last, still to be returned
 }
 
-func newDecoder(from blockSource, wrapped bool) *decoder {
-	return &decoder{from: from, wrapped: wrapped}
+// decodeAll returns the records of a blockSource.
+func decodeAll(from blockSource, wrapped bool) record.Source {
+	d := &decoder{wrapped: wrapped}
+	return record.SourceFunc(func() (*record.Batch, error) {
+		for d.spent() {
+			blocks, err := from.nextBlocks()
+			if err != nil {
+				return nil, err
+			}
+			d.load(blocks)
+		}
+		return d.next(), nil
+	})
 }
 
-func (d *decoder) Next() (*record.Batch, error) {
-	for d.at == len(d.batch.Data) && d.repeats == 0 {
-		blocks, err := d.from.nextBlocks()
-		if err != nil {
-			return nil, err
-		}
-		d.batch.Data, d.at, d.blockEnd = blocks, 0, 0
-	}
+func (d *decoder) load(blocks []byte) { d.batch.Data, d.at, d.blockEnd = blocks, 0, 0 }
+
+func (d *decoder) spent() bool { return d.at == len(d.batch.Data) && d.repeats == 0 }
+
+func (d *decoder) next() *record.Batch {
 	if d.batch.Spans == nil {
 		d.batch.Spans = make([]record.Span, record.BatchRecords)
 	}
@@ -38,13 +44,11 @@ func (d *decoder) Next() (*record.Batch, error) {
 	if d.wrapped {
 		for i := range d.batch.Spans {
 			s := &d.batch.Spans[i]
-			length, width := binary.Uvarint(d.batch.Data[s.Value:])
-			s.Key = s.Value + uint32(width)
-			s.KeyEnd = s.Key + uint32(length)
-			s.Value = s.KeyEnd
+			key, value := unwrapKey(d.batch.Data, int(s.Value))
+			s.Key, s.KeyEnd, s.Value = uint32(key), uint32(value), uint32(value)
 		}
 	}
-	return &d.batch, nil
+	return &d.batch
 }
 
 // decode fills spans as far as the current blocks go, and returns how far.
@@ -100,4 +104,10 @@ func wrap(sortKeys, b *record.Batch) {
 		sortKeys.Spans[i].ValueEnd = uint32(at)
 	}
 	sortKeys.Data = data
+}
+
+// unwrapKey returns where the real key lies in the wrapped value at the given position.
+func unwrapKey(data []byte, at int) (start, end int) {
+	length, width := binary.Uvarint(data[at:])
+	return at + width, at + width + int(length)
 }

@@ -11,6 +11,8 @@ const cacheLine = 64
 type sortedBuffer struct {
 	arena      []byte
 	groupedEnd int
+	shared     []byte // what every key begins with
+	strip      int    // how much of that the blocks leave out
 	entries    []entry
 	starts     []int    // where each partition's entries begin, and their end
 	followers  []uint32 // where each is, group by group
@@ -45,7 +47,7 @@ func (s *sortedBuffer) nextBlocks() ([]byte, error) {
 		e := entries[s.next]
 		s.next++
 		head := int(e.key) - headSize
-		out.addGroup(arena[head:headEnd(arena, head)])
+		out.addGroup(arena[head:headEnd(arena, head)], s.strip)
 		if head < s.groupedEnd {
 			out.addRepeats(word(arena, head-repeatsWord))
 			s.followerEnd = word(arena, head-latestWord)
@@ -70,7 +72,7 @@ func touchItems(data []byte, entries []entry) (sum byte) {
 // gatherFollowers adds followers of the last entry until the blocks are full.
 func (s *sortedBuffer) gatherFollowers() {
 	arena, out := s.arena, &s.builder
-	key := s.entries[s.next-1].bytes(arena)
+	key := s.entries[s.next-1].bytes(arena)[s.strip:]
 	for warm := s.follower; s.follower < s.followerEnd && len(out.blocks) < gatherSize; s.follower++ {
 		if s.follower == warm {
 			warm = min(s.followerEnd, warm+lookAhead)

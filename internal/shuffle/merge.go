@@ -25,10 +25,12 @@ import (
 type merge struct {
 	cursors    []*cursor
 	unopened   cursorHeap // the cursors that have a next block
+	prefix     []byte     // what every segment leaves out of its keys
 	windowSize int
 	lowest     []byte // no key still to come is below this
 	failed     error
 
+	form     form
 	parallel int
 	queue    []*window // being cut or sorted, in order
 	returned *window   // holds the blocks last returned
@@ -55,10 +57,16 @@ func newMerge(segments []segment, shape mergeShape) (*merge, error) {
 			return nil, err
 		}
 	}
+	for i, g := range segments {
+		if i == 0 {
+			m.prefix = g.prefix
+		}
+		m.prefix = m.prefix[:commonPrefix(m.prefix, g.prefix)]
+	}
 	free := m.readBuffers
 	for rank := range segments {
 		g := &segments[rank]
-		c := &cursor{rank: rank, memory: g.memory}
+		c := &cursor{rank: rank, memory: g.memory, prefix: g.prefix[len(m.prefix):]}
 		if g.file != nil {
 			size := bufferSize(g)
 			c.disk = &spillReader{file: g.file, left: g.size, stream: g.file.NewReader(g.offset, g.size, free[:size])}
@@ -90,7 +98,10 @@ func (m *merge) cut(w *window) error {
 		if m.failed = c.advance(); m.failed != nil {
 			return m.failed
 		}
-		if opened += len(c.current); c.next == nil {
+		if opened += len(c.current); len(m.prefix) > 0 {
+			opened += max(0, blockSize-len(c.current)) // as it may be once its keys are whole
+		}
+		if c.next == nil {
 			heap.Pop(&m.unopened)
 		} else {
 			heap.Fix(&m.unopened, 0)
@@ -108,13 +119,19 @@ func (m *merge) cut(w *window) error {
 }
 
 func (m *merge) nextBlocks() ([]byte, error) {
+	w, err := m.nextWindow()
+	return w.blocks, err
+}
+
+// nextWindow returns a sorted window that is valid until the next call, or io.EOF.
+func (m *merge) nextWindow() (*window, error) {
 	w := m.returned
 	if w == nil {
 		w = windows.Get().(*window)
 	}
 	if m.parallel == 1 {
 		if w.err = m.cut(w); w.err == nil {
-			w.sort()
+			w.sort(m.prefix, m.form)
 		}
 	} else {
 		for m.start(w); len(m.queue) < m.parallel; {
@@ -124,10 +141,10 @@ func (m *merge) nextBlocks() ([]byte, error) {
 		m.queue = append(m.queue[:0], m.queue[1:]...)
 		<-w.sorted
 	}
-	if m.returned = w; w.err == nil && len(w.blocks) == 0 {
-		return nil, io.EOF
+	if m.returned = w; w.err == nil && len(w.pieces) == 0 {
+		return w, io.EOF
 	}
-	return w.blocks, w.err
+	return w, w.err
 }
 
 // start has w cut, after the window before it, and sorted in the background.
@@ -145,7 +162,7 @@ func (m *merge) start(w *window) {
 		}
 		w.err = m.cut(w)
 		if close(w.cut); w.err == nil {
-			w.sort()
+			w.sort(m.prefix, m.form)
 		}
 	}()
 }

@@ -9,13 +9,13 @@ import (
 
 // Reader is the record.Source of a reduce.
 type Reader struct {
-	record.Source
 	Stats Stats
 	// Bytes is the size of the partition as stored.
 	Bytes int64
 
-	merge *merge
-	read  atomic.Int64
+	merge   *merge
+	decoder decoder
+	read    atomic.Int64
 }
 
 // NewReader merges one partition of outputs. Records with equal keys come in
@@ -37,14 +37,26 @@ func (s *Store) NewReader(ctx context.Context, outputs []*Output, partition int,
 	if r.merge, err = plan.open(ctx, segments); err != nil {
 		return nil, err
 	}
-	r.Source = newDecoder(r, s.config.Order != nil)
+	r.merge.form = asLines
+	if s.config.Order != nil {
+		r.merge.form, r.decoder.wrapped = asUnwrappedLines, true
+	}
 	return r, nil
 }
 
-func (r *Reader) nextBlocks() ([]byte, error) {
-	blocks, err := r.merge.nextBlocks()
-	r.read.Add(int64(len(blocks)))
-	return blocks, err
+// Next implements record.Source.
+func (r *Reader) Next() (*record.Batch, error) {
+	if r.decoder.spent() {
+		w, err := r.merge.nextWindow()
+		if err != nil {
+			return nil, err
+		}
+		if r.read.Add(int64(len(w.data))); w.blocks == nil {
+			return &w.lines, nil
+		}
+		r.decoder.load(w.blocks)
+	}
+	return r.decoder.next(), nil
 }
 
 // Progress estimates the share that has been read. Any goroutine may call it.

@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"sort"
@@ -9,8 +10,12 @@ import (
 // run is one sorted buffer, stored.
 type run struct {
 	extents  []extent // by partition, and in key order within one
+	prefix   []byte   // begins every key, and is stored only here
 	maxBlock int
 }
+
+// A prefix is worth leaving out between these lengths.
+const leastPrefix, longestPrefix = 4, 255
 
 // extent is adjacent blocks of one partition.
 type extent struct {
@@ -50,6 +55,10 @@ func (o *Output) Bytes() (total int64) {
 // writeRun stores a sorted buffer: in memory while mayHold and the budget
 // allow, and from then on in w's file.
 func (s *Store) writeRun(w *workspace, sorted *sortedBuffer, mayHold func(size int) bool) (r run, spilled int64, err error) {
+	if len(sorted.shared) >= leastPrefix {
+		r.prefix = bytes.Clone(sorted.shared[:min(len(sorted.shared), longestPrefix)])
+		sorted.strip = len(r.prefix)
+	}
 	for inMemory := true; ; {
 		blocks, err := sorted.nextBlocks()
 		if errors.Is(err, io.EOF) && inMemory {
@@ -103,6 +112,7 @@ type segment struct {
 	memory       [][]byte   // its first blocks
 	file         *spillFile // has the others, if any
 	offset, size int64
+	prefix       []byte
 	maxBlock     int
 }
 
@@ -121,7 +131,7 @@ func (s *Store) appendSegments(segments []segment, runs []run, partition int) []
 	s.mutex.Unlock()
 	for _, r := range runs {
 		first := sort.Search(len(r.extents), func(i int) bool { return int(r.extents[i].partition) >= partition })
-		g := segment{maxBlock: r.maxBlock}
+		g := segment{prefix: r.prefix, maxBlock: r.maxBlock}
 		for _, e := range r.extents[first:] {
 			if int(e.partition) != partition {
 				break

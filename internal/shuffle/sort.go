@@ -35,7 +35,7 @@ const (
 	prefixBytes  = 7
 	moreBytes    = prefixBytes + 1
 	maxDigitBits = 11
-	shortRange   = 16
+	shortRange   = 32
 )
 
 func (e entry) bytes(data []byte) []byte { return headKey(data[e.key-headSize:]) }
