@@ -23,6 +23,7 @@ const (
 type entry struct {
 	contender
 	samples []sample
+	spent   time.Duration
 }
 
 // A result holds a workload's entries, Howdah's first.
@@ -55,6 +56,9 @@ func (s settings) race(w workload, contenders []contender) (result, error) {
 	}
 	for round := range s.runs * cmp.Or(w.repeat, 1) {
 		for _, e := range turnOrder(runners, round) {
+			if e.spent > s.allowance {
+				continue
+			}
 			if err := s.runOnce(w, e); err != nil {
 				return r, fmt.Errorf("%s failed: %w", e.name, err)
 			}
@@ -80,7 +84,7 @@ func (s settings) runOnce(w workload, e *entry) error {
 	if err != nil {
 		return err
 	}
-	e.samples = append(e.samples, cost)
+	e.samples, e.spent = append(e.samples, cost), e.spent+cost.wall
 	log.Printf("%s: %s took %s", w.name, e.name, cost.wall.Round(100*time.Microsecond))
 	return nil
 }
