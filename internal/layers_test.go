@@ -14,11 +14,12 @@ import (
 var layers = []string{
 	"cli",
 	"launch",
-	"worker report",
+	"worker report fsshell",
 	"task",
 	"plan",
 	"program tracker",
 	"shuffle format commit ship scratch",
+	"seqfile",
 	"keys codec vfs",
 	"record conf counter proc diskio dirlock",
 	"mem",

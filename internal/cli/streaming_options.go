@@ -23,10 +23,11 @@ var streamingOptions = slices.Concat([]option{
 	{name: "archives", arg: "A,B#NAME", repeat: true, help: "zip, jar and tar files to unpack there"},
 	{name: "file", arg: "FILE", many: true, repeat: true, help: "like -files, one file to a word"},
 	{name: "cmdenv", arg: "NAME=VALUE", repeat: true, help: "set a variable for the commands"},
-	{name: "inputformat", arg: "CLASS", help: "TextInputFormat or KeyValueTextInputFormat"},
-	{name: "outputformat", arg: "CLASS", help: "TextOutputFormat or NullOutputFormat"},
-	{name: "partitioner", arg: "CLASS", help: "HashPartitioner or KeyFieldBasedPartitioner"},
-	{name: "io", arg: "PROTOCOL", help: "text or keyonlytext, on every pipe"},
+	{name: "inputformat", arg: "CLASS", help: "how records are read; TextInputFormat without one"},
+	{name: "inputreader", arg: "CLASS,NAME=VALUE", help: "as in StreamXmlRecordReader,begin=<p>,end=</p>"},
+	{name: "outputformat", arg: "CLASS", help: "how records are written; TextOutputFormat without one"},
+	{name: "partitioner", arg: "CLASS", help: "which reduce gets a key; HashPartitioner without one"},
+	{name: "io", arg: "PROTOCOL", help: "text, keyonlytext, rawbytes or typedbytes, on every pipe"},
 	{name: "lazyOutput", help: "create only the part files that get a record"},
 }, settingsOptions, []option{
 	{name: "fs", arg: "URI", help: "the file system of paths that name none"},
@@ -41,7 +42,6 @@ var streamingOptions = slices.Concat([]option{
 	{name: "additionalconfspec", arg: "FILE", help: "old form of -conf"},
 	{name: "info", help: "same as -help"},
 	{name: "h", help: "same as -help"},
-	{name: "inputreader", arg: "SPEC", help: "not built yet"},
 	{name: "mapdebug", arg: "COMMAND", help: "not built yet"},
 	{name: "reducedebug", arg: "COMMAND", help: "not built yet"},
 	{name: "libjars", arg: "A,B", repeat: true, help: "no effect: no Java is run"},
@@ -59,7 +59,7 @@ var ownedProperties = []struct {
 	property interface{ Name() string }
 }{
 	{"numReduceTasks", conf.JobReduces}, {"r", conf.JobReduces},
-	{"partitioner", conf.Partitioner}, {"inputreader", conf.RecordReader},
+	{"partitioner", conf.Partitioner},
 	{"io", conf.MapInput}, {"io", conf.MapOutput}, {"io", conf.ReduceInput}, {"io", conf.ReduceOutput},
 	{"fs", conf.DefaultFS}, {"dfs", conf.DefaultFS}, {"jt", conf.TrackerAddress},
 }
@@ -83,6 +83,14 @@ func streamingSources(parsed parsedOptions) (conf.Sources, error) {
 	for _, owned := range ownedProperties {
 		if value, given := parsed.value(owned.option); given {
 			assign(owned.property.Name(), value, owned.option)
+		}
+	}
+	if spec, given := parsed.value("inputreader"); given {
+		parts := strings.Split(spec, ",")
+		assign(conf.RecordReader.Name(), parts[0], "inputreader")
+		for _, part := range parts[1:] {
+			name, value, _ := strings.Cut(part, "=")
+			assign(strings.TrimSuffix(conf.RecordReader.Name(), "class")+name, value, "inputreader")
 		}
 	}
 	if address, _ := parsed.value("jt"); address == "local" {

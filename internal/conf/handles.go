@@ -162,6 +162,10 @@ var SplitMinSize = Property[int64]{"mapreduce.input.fileinputformat.split.minsiz
 // size for every splittable input format.
 var SplitMaxSize = Property[int64]{"mapreduce.input.fileinputformat.split.maxsize"}
 
+// LinesPerMap is mapreduce.input.lineinputformat.linespermap. NLineInputFormat
+// gives each map this many lines of one file.
+var LinesPerMap = Property[int]{"mapreduce.input.lineinputformat.linespermap"}
+
 // LineMaxLength is mapreduce.input.linerecordreader.line.maxlength. When set,
 // text input drops every line whose length including its terminator reaches
 // this many bytes, counts them and warns once; unset, no line is ever dropped.
@@ -177,6 +181,11 @@ var RecordDelimiter = Property[string]{"textinputformat.record.delimiter"}
 // KeyValueTextInputFormat cuts each line into key and value at the first
 // occurrence of this whole string.
 var KeyValueSeparator = Property[string]{"mapreduce.input.keyvaluelinerecordreader.key.value.separator"}
+
+// FixedRecordLength is fixedlengthinputformat.record.length.
+// FixedLengthInputFormat reads records of exactly this size and fails the job
+// unless it is positive.
+var FixedRecordLength = Property[int64]{"fixedlengthinputformat.record.length"}
 
 // InputFormat is mapred.input.format.class. Names the input format in use,
 // which a streaming job takes from -inputformat or -inputreader alone,
@@ -215,6 +224,21 @@ var MapSortThreads = Property[int]{"mapred.maxthreads.generate.mapoutput"}
 // CombineMinSpills is mapreduce.map.combine.minspills. The combiner runs again
 // while a map merges its spills only if there are at least this many of them.
 var CombineMinSpills = Property[int]{"mapreduce.map.combine.minspills"}
+
+// ShuffleBufferShare is mapreduce.reduce.shuffle.input.buffer.percent. A reduce
+// holds fetched map output in at most this share of its memory budget and
+// writes the rest to disk.
+var ShuffleBufferShare = Property[Fraction]{"mapreduce.reduce.shuffle.input.buffer.percent"}
+
+// ShuffleMergeShare is mapreduce.reduce.shuffle.merge.percent. Fetched map
+// output is merged into a run on disk once it fills this share of the shuffle
+// buffer.
+var ShuffleMergeShare = Property[Fraction]{"mapreduce.reduce.shuffle.merge.percent"}
+
+// ReduceBufferShare is mapreduce.reduce.input.buffer.percent. Before the
+// reducer gets its first record, fetched map output beyond this share of the
+// memory budget is moved to disk.
+var ReduceBufferShare = Property[Fraction]{"mapreduce.reduce.input.buffer.percent"}
 
 // Partitioner is mapred.partitioner.class. Selects the built-in partitioner
 // that sends each key to the same reduce as in Hadoop, and -partitioner
@@ -262,6 +286,46 @@ var ReducerClass = Property[string]{"mapred.reducer.class"}
 // when -combiner is not given.
 var CombinerClass = Property[string]{"mapred.combiner.class"}
 
+// SelectionSeparator is mapreduce.fieldsel.data.field.separator.
+// FieldSelectionMapReduce cuts records into fields at this separator and joins
+// the chosen fields with it.
+var SelectionSeparator = Property[string]{"mapreduce.fieldsel.data.field.separator"}
+
+// MapSelection is mapreduce.fieldsel.map.output.key.value.fields.spec. Lists as
+// keyfields:valuefields (zero-based numbers and ranges, such as 6,5,1-3:0-)
+// what FieldSelectionMapReduce emits as a mapper.
+var MapSelection = Property[string]{"mapreduce.fieldsel.map.output.key.value.fields.spec"}
+
+// ReduceSelection is mapreduce.fieldsel.reduce.output.key.value.fields.spec.
+// Lists as keyfields:valuefields what FieldSelectionMapReduce emits as a
+// reducer.
+var ReduceSelection = Property[string]{"mapreduce.fieldsel.reduce.output.key.value.fields.spec"}
+
+// MaxUniqueValues is aggregate.max.num.unique.values. UniqValueCount under
+// -reducer aggregate stops counting at one more than this many distinct values,
+// as Hadoop does.
+var MaxUniqueValues = Property[int]{"aggregate.max.num.unique.values"}
+
+// MapKeyClass is mapreduce.map.output.key.class. The Writable type, and so the
+// sort order and hash, of keys from a built-in mapper, overwritten from
+// stream.map.output when the mapper is a command.
+var MapKeyClass = Property[string]{"mapreduce.map.output.key.class"}
+
+// MapValueClass is mapreduce.map.output.value.class. The Writable type of
+// values from a built-in mapper, overwritten from stream.map.output when the
+// mapper is a command.
+var MapValueClass = Property[string]{"mapreduce.map.output.value.class"}
+
+// OutputKeyClass is mapreduce.job.output.key.class. The Writable type of output
+// keys, as recorded in SequenceFile headers, overwritten from the streaming
+// protocol when the last stage is a command.
+var OutputKeyClass = Property[string]{"mapreduce.job.output.key.class"}
+
+// OutputValueClass is mapreduce.job.output.value.class. The Writable type of
+// output values, as recorded in SequenceFile headers, overwritten from the
+// streaming protocol when the last stage is a command.
+var OutputValueClass = Property[string]{"mapreduce.job.output.value.class"}
+
 // OutputPath is mapreduce.output.fileoutputformat.outputdir. The directory, set
 // by -output, that receives the part files and must not exist when the job is
 // submitted.
@@ -281,10 +345,40 @@ var OutputSeparator = Property[string]{"mapreduce.output.textoutputformat.separa
 // extension.
 var CompressOutput = Property[bool]{"mapreduce.output.fileoutputformat.compress"}
 
+// OutputCodec is mapreduce.output.fileoutputformat.compress.codec. Selects the
+// codec for compressed part files, written in the framing that Hadoop's codec
+// of that name reads (the default gives zlib data named .deflate).
+var OutputCodec = Property[string]{"mapreduce.output.fileoutputformat.compress.codec"}
+
+// OutputCompressionType is mapreduce.output.fileoutputformat.compress.type.
+// Compressed SequenceFile output compresses nothing, each value, or batches of
+// records, and text output is unaffected.
+var OutputCompressionType = Property[string]{"mapreduce.output.fileoutputformat.compress.type"}
+
 // CompressMapOutput is mapreduce.map.output.compress. When true, spills and
 // shuffled map output are compressed, which lowers the bytes written and moved
 // but never changes a part file.
 var CompressMapOutput = Property[bool]{"mapreduce.map.output.compress"}
+
+// MapOutputCodec is mapreduce.map.output.compress.codec. Selects the algorithm
+// for compressed map output, and auto is a fast one of Howdah's choice.
+var MapOutputCodec = Property[string]{"mapreduce.map.output.compress.codec"}
+
+// SequenceBlockSize is io.seqfile.compress.blocksize. A BLOCK-compressed
+// SequenceFile ends a block once its keys and values reach this size.
+var SequenceBlockSize = Property[int64]{"io.seqfile.compress.blocksize"}
+
+// ZlibLevel is zlib.compress.level. The compression level of gzip and deflate
+// output.
+var ZlibLevel = Property[string]{"zlib.compress.level"}
+
+// Bzip2BlockSize is bzip2.compress.blocksize. The block size of bzip2 output,
+// from 1 to 9 in units of 100000 bytes.
+var Bzip2BlockSize = Property[int]{"bzip2.compress.blocksize"}
+
+// ZstdLevel is io.compression.codec.zstd.level. The compression level of
+// Zstandard output.
+var ZstdLevel = Property[int]{"io.compression.codec.zstd.level"}
 
 // MapInput is stream.map.input. The encoding of records written to the mapper's
 // stdin, which -io overrides.
@@ -360,6 +454,27 @@ var IOResolver = Property[string]{"stream.io.identifier.resolver.class"}
 // RecordReader is stream.recordreader.class. The record reader named by
 // -inputreader, of which StreamXmlRecordReader is built in.
 var RecordReader = Property[string]{"stream.recordreader.class"}
+
+// RecordBegin is stream.recordreader.begin. The required text that opens a
+// record for StreamXmlRecordReader and is part of that record.
+var RecordBegin = Property[string]{"stream.recordreader.begin"}
+
+// RecordEnd is stream.recordreader.end. The required text that closes a record
+// for StreamXmlRecordReader and is part of that record.
+var RecordEnd = Property[string]{"stream.recordreader.end"}
+
+// RecordSlowMatch is stream.recordreader.slowmatch. When true, the begin and
+// end marks are regular expressions and do not match inside CDATA sections.
+var RecordSlowMatch = Property[bool]{"stream.recordreader.slowmatch"}
+
+// RecordMaxExpected is stream.recordreader.maxrec. The largest record expected
+// under slowmatch, which sets the default search distance.
+var RecordMaxExpected = Property[int64]{"stream.recordreader.maxrec"}
+
+// RecordLookahead is stream.recordreader.lookahead. Under slowmatch the next
+// mark is sought within the larger of this distance and
+// stream.recordreader.maxrec, and auto is twice the latter.
+var RecordLookahead = Property[int64]{"stream.recordreader.lookahead"}
 
 // MapCommand is stream.map.streamprocessor. Set by Howdah to the URL-encoded
 // -mapper command.
@@ -460,6 +575,10 @@ var TrackerAddress = Property[string]{"mapreduce.jobtracker.address"}
 // listings, though tasks still receive them.
 var RedactedProperties = Property[[]string]{"mapreduce.job.redacted-properties"}
 
+// StateDir is howdah.state.dir. Private directory for what must outlive a
+// reboot: job history, logs, the recovery journal and credentials.
+var StateDir = Property[string]{"howdah.state.dir"}
+
 // Memory is howdah.memory.mb. The budget for all of the engine's buffers in one
 // process, beyond which it spills to disk; auto is half of the memory available
 // to it, within container and allocation limits, divided among the trackers
@@ -470,3 +589,30 @@ var Memory = Property[int64]{"howdah.memory.mb"}
 // once with its file and offset, or the command that wrote it, and this
 // property's name.
 var RecordMaxBytes = Property[int64]{"howdah.record.max.bytes"}
+
+// TrashInterval is fs.trash.interval. When above 0 here or on the HDFS name
+// node, `fs -rm` without -skipTrash moves paths into the user's .Trash, as
+// Hadoop does, instead of deleting them.
+var TrashInterval = Property[int]{"fs.trash.interval"}
+
+// MapperRegex is mapreduce.mapper.regex. RegexMapper emits each match of this
+// pattern with a count of 1.
+var MapperRegex = Property[string]{"mapreduce.mapper.regex"}
+
+// MapperRegexGroup is mapreduce.mapper.regexmapper..group. The group of each
+// match that RegexMapper emits.
+var MapperRegexGroup = Property[int]{"mapreduce.mapper.regexmapper..group"}
+
+// BinaryLeftOffset is mapreduce.partition.binarypartitioner.left.offset. The
+// first key byte that BinaryPartitioner hashes, counted from the end when
+// negative.
+var BinaryLeftOffset = Property[int]{"mapreduce.partition.binarypartitioner.left.offset"}
+
+// BinaryRightOffset is mapreduce.partition.binarypartitioner.right.offset. The
+// last key byte that BinaryPartitioner hashes, counted from the end when
+// negative.
+var BinaryRightOffset = Property[int]{"mapreduce.partition.binarypartitioner.right.offset"}
+
+// CutPointsPath is mapreduce.totalorderpartitioner.path. The SequenceFile of
+// cut points that TotalOrderPartitioner reads.
+var CutPointsPath = Property[string]{"mapreduce.totalorderpartitioner.path"}

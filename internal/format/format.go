@@ -10,15 +10,17 @@ import (
 
 // Input is one of Hadoop's input formats.
 type Input interface {
-	Schema() record.Schema
-	// Splittable reports whether the file may be cut, or why it cannot be read.
-	Splittable(vfs.Path) (bool, error)
+	// Schema gives the types of the records in files, or in the first if they differ.
+	Schema(files []vfs.Input) (record.Schema, error)
+	// Cut divides files into splits, in input order. Rank is left to the caller.
+	Cut(files []vfs.Input, sizes SplitSizes) ([]Split, error)
 	Open(Split) (Reader, error)
 }
 
 // Reader reads the records of one split.
 type Reader interface {
 	record.Source
+	Schema() record.Schema
 	// Progress is the share of the split read so far. Any goroutine may call it.
 	Progress() float64
 	// Close adds what the reader counted to counters.

@@ -32,9 +32,18 @@ type SplitSizes struct {
 // MaxSplits is the most that a job may have.
 const MaxSplits = 10_000_000
 
-// Splits cuts files as Hadoop's FileInputFormat does, and returns the splits in
-// the order of their task numbers: longest first.
+// Splits returns a job's splits in the order of their task numbers: longest first.
 func Splits(files []vfs.Input, input Input, sizes SplitSizes) ([]Split, error) {
+	splits, err := input.Cut(files, sizes)
+	for i := range splits {
+		splits[i].Rank = i
+	}
+	slices.SortFunc(splits, func(a, b Split) int { return cmp.Or(cmp.Compare(b.Length, a.Length), a.Rank-b.Rank) })
+	return splits, err
+}
+
+// cutBySize cuts files as Hadoop's FileInputFormat does.
+func cutBySize(files []vfs.Input, sizes SplitSizes, canSplit func(vfs.Path) bool) ([]Split, error) {
 	var total int64
 	for _, file := range files {
 		total += file.Size
@@ -43,10 +52,7 @@ func Splits(files []vfs.Input, input Input, sizes SplitSizes) ([]Split, error) {
 
 	var splits []Split
 	for _, file := range files {
-		splittable, err := input.Splittable(file.Path)
-		if err != nil {
-			return nil, err
-		}
+		splittable := canSplit(file.Path)
 		if splittable && int64(len(splits))+file.Size/size > MaxSplits {
 			return nil, fmt.Errorf("splits of %d bytes would make more than %d maps", size, MaxSplits)
 		}
@@ -54,10 +60,9 @@ func Splits(files []vfs.Input, input Input, sizes SplitSizes) ([]Split, error) {
 		const slop = 1.1
 		var start int64
 		for ; splittable && float64(file.Size-start)/float64(size) > slop; start += size {
-			splits = append(splits, Split{file, start, size, len(splits)})
+			splits = append(splits, Split{File: file, Start: start, Length: size})
 		}
-		splits = append(splits, Split{file, start, file.Size - start, len(splits)})
+		splits = append(splits, Split{File: file, Start: start, Length: file.Size - start})
 	}
-	slices.SortFunc(splits, func(a, b Split) int { return cmp.Or(cmp.Compare(b.Length, a.Length), a.Rank-b.Rank) })
 	return splits, nil
 }

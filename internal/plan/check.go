@@ -11,7 +11,7 @@ import (
 // classes, bad key ranges, and choices that are not built yet and would change
 // the result if they were passed over.
 func Check(s *conf.Settings) []error {
-	var errs []error
+	errs := checkCodecs(s)
 	for _, family := range classFamilies {
 		errs = append(errs, family.check(s))
 	}
@@ -19,18 +19,10 @@ func Check(s *conf.Settings) []error {
 		_, _, err := keyFields(s, options)
 		errs = append(errs, err)
 	}
-	for _, protocol := range protocolProperties {
-		if name := protocol.Get(s); name != textProtocol && name != keyOnlyProtocol {
-			errs = append(errs, protocol.Invalid(s, "only text and keyonlytext are built yet"))
-		}
-	}
 	for _, pairs := range []conf.Property[[]string]{conf.ChildEnv, conf.MapEnv, conf.ReduceEnv} {
 		if slices.ContainsFunc(pairs.Get(s), func(pair string) bool { return strings.IndexByte(pair, '=') < 1 }) {
 			errs = append(errs, pairs.Invalid(s, "it must be a list of NAME=value"))
 		}
-	}
-	if conf.CompressOutput.Get(s) {
-		errs = append(errs, conf.CompressOutput.Invalid(s, "compressed output is not built yet"))
 	}
 	const localOnly = "running on a cluster is not built yet; pass -jt local to run on this machine"
 	switch framework, set := conf.Framework.Lookup(s); {

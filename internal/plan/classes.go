@@ -13,41 +13,16 @@ import (
 // class is the simple name of a Java class that Howdah has an equivalent of.
 type class string
 
-const (
-	textInput      class = "TextInputFormat"
-	keyValueInput  class = "KeyValueTextInputFormat"
-	textOutput     class = "TextOutputFormat"
-	nullOutput     class = "NullOutputFormat"
-	identityMap    class = "IdentityMapper"
-	identityReduce class = "IdentityReducer"
-	hashPartition  class = "HashPartitioner"
-	fieldPartition class = "KeyFieldBasedPartitioner"
-	fieldOrder     class = "KeyFieldBasedComparator"
-	textOrder      class = "Text$Comparator"
-	ioResolver     class = "IdentifierResolver"
-)
-
 // classFamily is the classes that one property may name.
 type classFamily struct {
 	property conf.Property[string]
 	classes  []class
 }
 
-var (
-	inputFormats     = classFamily{conf.InputFormat, []class{textInput, keyValueInput}}
-	outputFormats    = classFamily{conf.OutputFormat, []class{textOutput, nullOutput}}
-	mappers          = classFamily{conf.MapperClass, []class{identityMap}}
-	combiners        = classFamily{conf.CombinerClass, []class{identityReduce}}
-	reducers         = classFamily{conf.ReducerClass, []class{identityReduce}}
-	partitioners     = classFamily{conf.Partitioner, []class{hashPartition, fieldPartition}}
-	sortComparators  = classFamily{conf.SortComparator, []class{fieldOrder, textOrder}}
-	groupComparators = classFamily{conf.GroupComparator, []class{fieldOrder, textOrder}}
-
-	classFamilies = []classFamily{
-		inputFormats, outputFormats, mappers, combiners, reducers, partitioners, sortComparators, groupComparators,
-		{conf.IOResolver, []class{ioResolver}}, {conf.RecordReader, nil}, {conf.InputPathFilter, nil},
-	}
-)
+var classFamilies = []classFamily{
+	inputFormats, recordReaders, outputFormats, mappers, combiners, reducers, partitioners, sortComparators, groupComparators,
+	{conf.IOResolver, []class{"IdentifierResolver"}}, {conf.InputPathFilter, nil},
+}
 
 // simpleName drops the package from the name of one of Hadoop's own classes,
 // which have the same names in its old and new APIs.

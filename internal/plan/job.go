@@ -11,6 +11,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/keys"
 	"github.com/howdah-mr/howdah/internal/mem"
 	"github.com/howdah-mr/howdah/internal/program"
+	"github.com/howdah-mr/howdah/internal/record"
 	"github.com/howdah-mr/howdah/internal/ship"
 	"github.com/howdah-mr/howdah/internal/shuffle"
 	"github.com/howdah-mr/howdah/internal/tracker"
@@ -25,9 +26,11 @@ type Job struct {
 	// Notes and Warnings are for the person who started the job.
 	Notes, Warnings []string
 
-	Input  format.Input
-	Files  int
-	Splits []format.Split // by task number
+	Input format.Input
+	// InputSchema is what Mapper was planned for. A split may differ.
+	InputSchema record.Schema
+	Files       int
+	Splits      []format.Split // by task number
 
 	Mapper, Reducer program.Program
 	Combiner        program.Program // may be nil
@@ -111,11 +114,19 @@ func (j *Job) Shuffle(slots [2]int) shuffle.Config {
 		MapMemory:   megabytes(conf.SortMemory.Get(s)),
 		SortThreads: conf.MapSortThreads.Get(s),
 		MergeFactor: conf.MergeFactor.Get(s),
-		Compress:    conf.CompressMapOutput.Get(s),
+		Codec:       mapOutputCodec(s),
 	}
 	if config.Memory == 0 {
 		config.Memory = mem.Available() / 2
 	}
+	// On one machine nothing is fetched, so each of these bounds the map output that is held.
+	share := func(p conf.Property[conf.Fraction]) float64 {
+		if fraction, set := p.Lookup(s); set {
+			return fraction.Float()
+		}
+		return 1
+	}
+	config.DiskShare = 1 - min(share(conf.ShuffleBufferShare)*share(conf.ShuffleMergeShare), share(conf.ReduceBufferShare))
 	if share, set := conf.SpillShare.Lookup(s); set {
 		config.SpillShare = share.Float()
 	}

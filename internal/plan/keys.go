@@ -9,6 +9,19 @@ import (
 	"github.com/howdah-mr/howdah/internal/record"
 )
 
+const (
+	hashPartition  class = "HashPartitioner"
+	fieldPartition class = "KeyFieldBasedPartitioner"
+	fieldOrder     class = "KeyFieldBasedComparator"
+	textOrder      class = "Text$Comparator"
+)
+
+var (
+	partitioners     = classFamily{conf.Partitioner, []class{hashPartition, fieldPartition}}
+	sortComparators  = classFamily{conf.SortComparator, []class{fieldOrder, textOrder}}
+	groupComparators = classFamily{conf.GroupComparator, []class{fieldOrder, textOrder}}
+)
+
 func keyFields(s *conf.Settings, options conf.Property[string]) (fields keys.Fields, ignored []string, err error) {
 	fields.Separator = separator(s, conf.KeyFieldSeparator)
 	if fields.Ranges, ignored, err = keys.ParseRanges(options.Get(s)); err != nil {

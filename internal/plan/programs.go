@@ -2,24 +2,15 @@ package plan
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"net/url"
-	"strings"
 
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/program"
-	"github.com/howdah-mr/howdah/internal/program/builtin"
 	"github.com/howdah-mr/howdah/internal/program/streaming"
 	"github.com/howdah-mr/howdah/internal/record"
 )
-
-// How records travel through a command's pipes.
-const (
-	textProtocol    = "text"
-	keyOnlyProtocol = "keyonlytext"
-)
-
-var protocolProperties = []conf.Property[string]{conf.MapInput, conf.MapOutput, conf.ReduceInput, conf.ReduceOutput}
 
 // stage is the mapper, combiner or reducer as given, with the settings that apply to it.
 type stage struct {
@@ -46,51 +37,72 @@ func (o Streaming) stages() [3]stage {
 
 func (st stage) isCommand() bool { return st.text != "" && !st.classes.namesClass(st.text) }
 
+func protocol(s *conf.Settings, property conf.Property[string]) streaming.Protocol {
+	return streaming.Protocol(property.Get(s))
+}
+
 func (st stage) cutter(s *conf.Settings) record.Cutter {
-	if st.outputProtocol.Get(s) == keyOnlyProtocol {
+	if protocol(s, st.outputProtocol) == streaming.KeyOnly {
 		return record.Cutter{}
 	}
 	return record.Cutter{Separator: separator(s, st.outputSeparator), Fields: max(1, st.keyFields.Get(s))}
 }
 
+// ignoresKeys reports whether the mapper is given only the values of its input.
+func (o Streaming) ignoresKeys(s *conf.Settings) bool {
+	return o.stages()[0].isCommand() && protocol(s, conf.MapInput) == streaming.Text &&
+		lookupOr(conf.MapIgnoreKey, s, ignoresKeysByDefault(s))
+}
+
 func (j *Job) planPrograms(o Streaming) (err error) {
 	s, stages := j.Settings, o.stages()
 	mapper, combiner, reducer := stages[0], stages[1], stages[2]
-	keysIgnored := mapper.isCommand() && conf.MapInput.Get(s) == textProtocol &&
-		lookupOr(conf.MapIgnoreKey, s, inputFormats.chosen(s) == textInput)
-	j.planInput(keysIgnored)
-	if j.Mapper, err = j.program(mapper, j.Input.Schema()); err != nil {
+	if j.Mapper, err = j.program(mapper, j.InputSchema); err != nil {
 		return err
 	}
 	if command, ok := j.Mapper.(*streaming.Command); ok {
-		command.Input.OmitKey = keysIgnored
+		command.Input.OmitKey = o.ignoresKeys(s)
 	}
+	// Only a binary part file records its types.
+	typedOutput := outputFormats.chosen(s) != textOutput && outputFormats.chosen(s) != nullOutput
 	if j.Reduces == 0 {
-		return nil
+		return outputTypes.settle(s, j.Mapper, typedOutput)
 	}
-	shuffled := j.Mapper.Schema()
+	if err := errors.Join(mapTypes.settle(s, j.Mapper, true), j.planKeys()); err != nil {
+		return err
+	}
 	if combiner.isCommand() || combiners.chosen(s) != "" {
-		if j.Combiner, err = j.program(combiner, shuffled); err != nil {
+		if err := j.planCombiner(combiner, mapper.cutter(s), reducer.cutter(s)); err != nil {
 			return err
 		}
 	}
-	if command, ok := j.Combiner.(*streaming.Command); ok {
-		if shuffled.Key != record.Text {
-			return fmt.Errorf("a combiner command writes text keys, but the keys are offsets; give a -mapper, or -inputformat %s", keyValueInput)
-		}
-		command.Cut = combinerCut(command.Input.Separator, mapper.cutter(s), reducer.cutter(s))
+	if j.Reducer, err = j.program(reducer, j.Mapper.Schema()); err != nil {
+		return err
 	}
-	j.Reducer, err = j.program(reducer, shuffled)
-	return err
+	return outputTypes.settle(s, j.Reducer, typedOutput)
+}
+
+func (j *Job) planCombiner(combiner stage, mapperCut, reducerCut record.Cutter) (err error) {
+	shuffled := j.Mapper.Schema()
+	if j.Combiner, err = j.program(combiner, shuffled); err != nil || j.Combiner == nil {
+		return err
+	}
+	if command, ok := j.Combiner.(*streaming.Command); ok && command.Output.Protocol.IsLines() {
+		command.Output = streaming.Output{Protocol: streaming.Text, Cut: combinerCut(command.Input.Separator, mapperCut, reducerCut)}
+		if shuffled == streaming.KeyOnly.Schema() {
+			command.Output.Protocol = streaming.KeyOnly
+		}
+	}
+	if written := j.Combiner.Schema(); written != shuffled {
+		return fmt.Errorf("the combiner writes %s, but must write what the mapper does: %s", written, shuffled)
+	}
+	return nil
 }
 
 func (j *Job) program(st stage, in record.Schema) (program.Program, error) {
 	s := j.Settings
 	if !st.isCommand() {
-		return builtin.Identity(in), nil
-	}
-	if st.role == streaming.Reducer && strings.EqualFold(st.text, "aggregate") {
-		return nil, fmt.Errorf("-reducer %s is not built yet", st.text)
+		return j.builtin(st, in)
 	}
 	words := streaming.SplitWords(st.text)
 	if len(words) == 0 || words[0] == "" {
@@ -98,21 +110,16 @@ func (j *Job) program(st stage, in record.Schema) (program.Program, error) {
 	}
 	j.shipScript(words)
 	st.command.Force(s, url.QueryEscape(st.text))
-	command := &streaming.Command{
-		Role: st.role, Text: st.text, Words: words, Cut: st.cutter(s).Cut,
-		Input: record.Layout{
-			Schema: in, Separator: separator(s, st.inputSeparator), OmitValue: st.inputProtocol.Get(s) == keyOnlyProtocol,
-		},
+	return streaming.New(streaming.Command{
+		Role: st.role, Text: st.text, Words: words, Reads: in,
+		Input:  streaming.Input{Protocol: protocol(s, st.inputProtocol), Separator: separator(s, st.inputSeparator)},
+		Output: streaming.Output{Protocol: protocol(s, st.outputProtocol), Cut: st.cutter(s).Cut},
 		Rules: streaming.Rules{
-			Limit: recordLimit(s), ReporterPrefix: conf.ReporterPrefix.Get(s),
+			Limit: RecordLimit(s), ReporterPrefix: conf.ReporterPrefix.Get(s),
 			KillGrace: conf.KillGrace.Get(s), JoinDelay: conf.JoinDelay.Get(s),
 			AnyExitStatus: !conf.NonZeroExitFails.Get(s),
 		},
-	}
-	if st.outputProtocol.Get(s) == keyOnlyProtocol {
-		command.Output.Value = record.Null
-	}
-	return command, nil
+	}), nil
 }
 
 // combinerCut cuts a combiner's lines so that keys come back as they were given.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/program/streaming"
 )
 
 var separatorProperties = []conf.Property[string]{
@@ -21,7 +22,7 @@ func (j *Job) warnOfEmptySeparators() {
 	for _, property := range separatorProperties {
 		if property.Get(j.Settings) == "" {
 			j.warn("%s is empty, which as in Hadoop means %q. For lines with no separator, set %s=%s.",
-				property.Name(), property.DefaultText(), conf.ReduceOutput.Name(), keyOnlyProtocol)
+				property.Name(), property.DefaultText(), conf.ReduceOutput.Name(), streaming.KeyOnly)
 		}
 	}
 }

@@ -21,6 +21,12 @@ type Program interface {
 	Run(ctx context.Context, attempt *Attempt, in record.Source, out record.Sink) error
 }
 
+// Adaptable is a Program that can read other types than it was planned for, as
+// when a job's files differ. The result writes the same types.
+type Adaptable interface {
+	Reading(record.Schema) Program
+}
+
 // Workplace is where an attempt's commands run.
 type Workplace struct {
 	Dir   string

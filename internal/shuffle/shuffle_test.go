@@ -14,6 +14,7 @@ import (
 
 	"go.uber.org/goleak"
 
+	"github.com/howdah-mr/howdah/internal/codec"
 	"github.com/howdah-mr/howdah/internal/keys"
 	"github.com/howdah-mr/howdah/internal/record"
 )
@@ -95,7 +96,9 @@ func TestShuffleIsAStableSortWhateverItsSettings(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 2))
 			config := testConfig(1+random.IntN(4), 1<<(14+random.IntN(14)))
 			config.MapSlots, config.Cores = 1+random.IntN(3), 1+random.IntN(4)
-			config.MergeFactor, config.Compress = []int{0, 2, 5}[random.IntN(3)], random.IntN(3) == 0
+			if config.MergeFactor = []int{0, 2, 5}[random.IntN(3)]; random.IntN(3) == 0 {
+				config.Codec = codec.ForClass("SnappyCodec")
+			}
 			compare := strings.Compare
 			if random.IntN(3) == 0 {
 				// Keys tie when their first two bytes agree, and sort downwards.
@@ -216,9 +219,9 @@ func openSpill(t *testing.T, dir string) *os.File {
 }
 
 func TestDamagedSpillIsAnError(t *testing.T) {
-	for _, compress := range []bool{false, true} {
+	for _, compress := range []*codec.Codec{nil, codec.ForClass("SnappyCodec")} {
 		config, dir := testConfig(1, 1<<10), t.TempDir()
-		config.MapSlots, config.Compress = 1, compress
+		config.MapSlots, config.Codec = 1, compress
 		store := newTestStore(t, config, dir)
 		output, _ := collect(t, store, plainAttempt, numbered(600))
 		file := openSpill(t, dir)

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"sync"
 
+	"github.com/howdah-mr/howdah/internal/codec"
 	"github.com/howdah-mr/howdah/internal/diskio"
 	"github.com/howdah-mr/howdah/internal/keys"
 	"github.com/howdah-mr/howdah/internal/mem"
@@ -33,11 +34,12 @@ type Config struct {
 
 	// The rest is chosen automatically where it is zero.
 
-	MapMemory   int64   // how much output one map may hold in memory
-	SpillShare  float64 // how much of that, or of a buffer, fills before it is sorted
-	SortThreads int     // how many buffers one map may sort at once
-	MergeFactor int     // how many runs on disk one merge may read
-	Compress    bool    // whether blocks on disk are compressed
+	MapMemory   int64        // how much output one map may hold in memory
+	SpillShare  float64      // how much of that, or of a buffer, fills before it is sorted
+	SortThreads int          // how many buffers one map may sort at once
+	MergeFactor int          // how many runs on disk one merge may read
+	Codec       *codec.Codec // compresses blocks on disk, unless nil
+	DiskShare   float64      // how much of Memory is not to hold runs
 }
 
 const (
@@ -93,7 +95,7 @@ type workspace struct {
 func NewStore(config Config, dirs []string) *Store {
 	s := &Store{config: config, dirs: dirs, idle: make(chan *workspace, config.MapSlots)}
 	s.working = max(config.Memory/4, min(config.Memory/2, 512<<20))
-	s.room = config.Memory - s.working
+	s.room = config.Memory - max(s.working, int64(config.DiskShare*float64(config.Memory)))
 
 	size := s.working/int64(config.MapSlots) - diskio.WriterMemory
 	size = size * tableShare / (tableShare + 1)
@@ -200,7 +202,7 @@ func (s *Store) newFile() (*spillFile, error) {
 	s.mutex.Unlock()
 	var errs []error
 	for i := range s.dirs {
-		file := &spillFile{dir: s.dirs[(first+i)%len(s.dirs)], compress: s.config.Compress}
+		file := &spillFile{dir: s.dirs[(first+i)%len(s.dirs)], codec: s.config.Codec}
 		var err error
 		if file.Writer, err = diskio.CreateUnnamed(file.dir); err == nil {
 			return file, nil

@@ -24,6 +24,13 @@ type Task struct {
 	OutputDir vfs.Path
 }
 
+// MixedTypesError says that a class was given files of different types.
+type MixedTypesError struct{ Here, Elsewhere record.Schema }
+
+func (e *MixedTypesError) Error() string {
+	return fmt.Sprintf("this file has %s, but the first has %s; only a mapper command can read both", e.Here, e.Elsewhere)
+}
+
 // Map runs the mapper on its split. The output is nil in a map-only job.
 func (t *Task) Map(ctx context.Context) (output *shuffle.Output, err error) {
 	reader, err := t.Job.Input.Open(t.Job.Splits[t.Index])
@@ -33,6 +40,13 @@ func (t *Task) Map(ctx context.Context) (output *shuffle.Output, err error) {
 	defer t.Attempt.Count(func(counters *counter.Set) { err = cmp.Or(err, reader.Close(counters)) })
 	t.Attempt.SetProgress(reader.Progress)
 	mapper := stage{t.Job.Mapper, counter.MapInputRecords, counter.MapOutputRecords}
+	if schema := reader.Schema(); schema != t.Job.InputSchema {
+		adaptable, ok := t.Job.Mapper.(program.Adaptable)
+		if !ok {
+			return nil, &MixedTypesError{Here: schema, Elsewhere: t.Job.InputSchema}
+		}
+		mapper.Program = adaptable.Reading(schema)
+	}
 	if t.Store == nil {
 		return nil, t.writePart(ctx, mapper, reader)
 	}

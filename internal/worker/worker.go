@@ -106,7 +106,8 @@ func (j *Job) run(ctx context.Context, id tracker.AttemptID, t *task.Task) (resu
 	if result.Counters, result.Warnings, result.Log = t.Attempt.Outcome(); err != nil {
 		result.Err = &AttemptError{Attempt: id, Split: split, Err: err}
 		result.Fatal = is[*record.TooLongError](err)
-		result.Permanent = is[*streaming.StartError](err) || is[*codec.DamageError](err)
+		result.Permanent = is[*streaming.StartError](err) || is[*codec.DamageError](err) ||
+			is[*record.DamageError](err) || is[*task.MixedTypesError](err)
 	}
 	return result
 }

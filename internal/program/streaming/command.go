@@ -40,20 +40,32 @@ type Rules struct {
 // Command is a program.Program that pipes records through a process.
 type Command struct {
 	Rules
-	Role  Role
-	Text  string   // as the user wrote it
-	Words []string // not empty
-	// Input is how records are written to the process.
-	Input record.Layout
-	// Cut makes records, of the types in Output, of the lines that it writes.
-	Cut    func(lines *record.Batch)
-	Output record.Schema
+	Role   Role
+	Text   string   // as the user wrote it
+	Words  []string // not empty
+	Input  Input
+	Output Output
+	// Reads gives the types of the records that it is given.
+	Reads record.Schema
 
-	lookup lookup
+	lookup *lookup
+}
+
+// New completes a command.
+func New(c Command) *Command {
+	c.lookup = &lookup{}
+	return &c
 }
 
 // Schema implements program.Program.
-func (c *Command) Schema() record.Schema { return c.Output }
+func (c *Command) Schema() record.Schema { return c.Output.Protocol.Schema() }
+
+// Reading implements program.Adaptable.
+func (c *Command) Reading(schema record.Schema) program.Program {
+	adapted := *c
+	adapted.Reads = schema
+	return &adapted
+}
 
 // Run implements program.Program. It succeeds only when the process has
 // exited well and its output has been read to the end.
@@ -149,11 +161,11 @@ func (r *run) awaitExit() {
 
 // feed writes the input, and reports whether the process ended before it did.
 func (r *run) feed(in record.Source) (cutShort bool) {
-	lines := record.NewLineWriter(r.process.Stdin, r.Input)
-	defer lines.Close()
-	err := record.Copy(lines, in)
+	encoder := r.Input.newEncoder(r.process.Stdin, r.Reads)
+	defer encoder.Close()
+	err := record.Copy(encoder, in)
 	if err == nil {
-		err = lines.Flush()
+		err = encoder.Flush()
 	}
 	if cutShort = errors.Is(err, proc.ErrInputStopped); err != nil && !cutShort {
 		r.fail(err)
@@ -165,13 +177,11 @@ func (r *run) feed(in record.Source) (cutShort bool) {
 }
 
 func (r *run) collect(out record.Sink) error {
-	lines := record.NewLineReader(r.process.Stdout, record.LineOptions{Limit: r.Limit})
-	defer lines.Close()
+	records, done := r.Output.newDecoder(r.process.Stdout, r.Limit)
+	defer done()
 	return record.Copy(out, record.SourceFunc(func() (*record.Batch, error) {
-		batch, err := lines.Next()
-		if err == nil {
-			r.Cut(batch)
-		} else if !errors.Is(err, io.EOF) {
+		batch, err := records.Next()
+		if err != nil && !errors.Is(err, io.EOF) {
 			err = fmt.Errorf("in the %s's output, %w", r.Role, err)
 		}
 		return batch, err

@@ -51,7 +51,7 @@ type lookup struct {
 }
 
 func (c *Command) start(place program.Workplace) (*proc.Process, error) {
-	l := &c.lookup
+	l := c.lookup
 	l.once.Do(func() { l.path, l.err = findProgram(c.Words[0], place) })
 	if l.err != nil {
 		return nil, l.err
