@@ -16,6 +16,7 @@ const (
 	zstdWindow = 1 << 20
 	// zstdMaxWindow is the most that the zstd tool and Hadoop will read.
 	zstdMaxWindow = 128 << 20
+	zstdMaxLevel  = 22
 )
 
 func zstdLevel(l Levels) zstd.EncoderLevel { return zstd.EncoderLevelFromZstd(cmp.Or(l.Zstd, 3)) }
@@ -25,7 +26,7 @@ func newZstdEncoder(out io.Writer, l Levels, cores int) *zstd.Encoder {
 		zstd.WithZeroFrames(true), zstd.WithEncoderConcurrency(cores), zstd.WithConcurrentBlocks(cores > 1)))
 }
 
-var zstdEncoders [zstd.SpeedBestCompression + 1]sync.Pool
+var zstdEncoders [zstdMaxLevel + 1]sync.Pool // the library has fewer levels than the tool
 
 func compressZstd(dst, src []byte, l Levels) []byte {
 	pool := &zstdEncoders[zstdLevel(l)]

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 
+	"github.com/howdah-mr/howdah/internal/codec"
 	"github.com/howdah-mr/howdah/internal/counter"
 	"github.com/howdah-mr/howdah/internal/record"
 	"github.com/howdah-mr/howdah/internal/vfs"
@@ -12,16 +13,26 @@ import (
 // TextOutput is Hadoop's TextOutputFormat.
 type TextOutput struct {
 	Separator []byte
+	Codec     *codec.Codec // nil for plain text
+	Levels    codec.Levels
 }
 
 // Create implements Output.
 func (t TextOutput) Create(part vfs.Path, schema record.Schema) (Writer, error) {
+	if t.Codec != nil {
+		part.Name += t.Codec.Extension
+	}
 	file, err := part.FS.Create(part.Name)
 	if err != nil {
 		return nil, err
 	}
 	w := &textWriter{file: countingFile{WriteCloser: file}}
-	w.LineWriter = record.NewLineWriter(&w.file, record.Layout{
+	var stream io.Writer = &w.file
+	if t.Codec != nil {
+		w.encoder = t.Codec.NewWriter(stream, t.Levels)
+		stream = w.encoder
+	}
+	w.LineWriter = record.NewLineWriter(stream, record.Layout{
 		Schema: schema, Separator: t.Separator,
 		OmitKey: schema.Key == record.Null, OmitValue: schema.Value == record.Null,
 	})
@@ -30,12 +41,16 @@ func (t TextOutput) Create(part vfs.Path, schema record.Schema) (Writer, error) 
 
 type textWriter struct {
 	*record.LineWriter
-	file countingFile
+	encoder io.WriteCloser // nil for plain text
+	file    countingFile
 }
 
 func (w *textWriter) Close(counters *counter.Set) error {
 	err := w.Flush()
 	w.LineWriter.Close()
+	if w.encoder != nil {
+		err = cmp.Or(err, w.encoder.Close())
+	}
 	counters.Add(counter.BytesWritten, w.file.written)
 	return cmp.Or(err, w.file.Close())
 }

@@ -33,7 +33,11 @@ type TextInput struct {
 }
 
 // Schema implements Input.
-func (t *TextInput) Schema() record.Schema {
+func (t *TextInput) Schema([]vfs.Input) (record.Schema, error) { return t.schema(), nil }
+
+func (r *textReader) Schema() record.Schema { return r.input.schema() }
+
+func (t *TextInput) schema() record.Schema {
 	switch t.Keys {
 	case OffsetKeys:
 		return record.Schema{Key: record.Long}
@@ -44,26 +48,26 @@ func (t *TextInput) Schema() record.Schema {
 	}
 }
 
-// Splittable implements Input.
-func (t *TextInput) Splittable(path vfs.Path) (bool, error) {
-	compression, err := codec.ForFile(path.Name)
-	return compression == nil, err
+// Cut implements Input.
+func (t *TextInput) Cut(files []vfs.Input, sizes SplitSizes) ([]Split, error) {
+	return cutBySize(files, sizes, splittableText)
+}
+
+func splittableText(path vfs.Path) bool {
+	compression := codec.ForFile(path.Name)
+	return compression == nil || compression == codec.Bzip2
 }
 
 // Open implements Input.
 func (t *TextInput) Open(split Split) (Reader, error) {
 	path := split.File.Path
-	compression, err := codec.ForFile(path.Name)
-	if err != nil {
-		return nil, err
-	}
 	file, err := path.FS.Open(path.Name)
 	if err != nil {
 		return nil, err
 	}
 	r := &textReader{input: t, file: splitFile{File: file, split: split}}
-	if err := r.start(compression); err != nil {
-		return nil, errors.Join(err, file.Close())
+	if err := r.start(codec.ForFile(path.Name)); err != nil {
+		return nil, errors.Join(err, r.closeFile())
 	}
 	return r, nil
 }
@@ -97,6 +101,7 @@ func (f *splitFile) consumed() int64 {
 type textReader struct {
 	input     *TextInput
 	file      splitFile
+	decoder   io.ReadCloser // nil for a plain file
 	lines     *record.LineReader
 	firstLine int64 // where the file's first line starts: after any byte order mark
 	keyed     record.Batch
@@ -114,15 +119,23 @@ func (r *textReader) start(compression *codec.Codec) (err error) {
 
 	var stream io.Reader = &r.file
 	if compression != nil {
-		stream, last = compression.NewReader(stream), math.MaxInt64
+		stream, first, last = r.decode(compression), 0, math.MaxInt64
 	}
-	if split.Start > 0 {
+	switch {
+	case split.Start == 0:
+		stream, r.firstLine, err = skipByteOrderMark(stream)
+		from, first, last = r.firstLine, 0, max(last, r.firstLine)
+	case compression == nil:
 		if from, err = r.boundaryBefore(split.Start, delimiter); err == nil {
 			err = r.file.seek(from)
 		}
-	} else {
-		stream, r.firstLine, err = skipByteOrderMark(stream)
-		from, first, last = r.firstLine, 0, max(last, r.firstLine)
+	case compression == codec.Bzip2:
+		if err = r.file.seek(split.Start); err == nil {
+			stream, from, err = skipLine(stream, delimiter)
+			from += split.Start // Hadoop's keys count on from there, in decoded bytes
+		}
+	default:
+		err = fmt.Errorf("a %s file cannot be read from the middle", compression.Name)
 	}
 	if err != nil {
 		return err
@@ -133,6 +146,18 @@ func (r *textReader) start(compression *codec.Codec) (err error) {
 		r.lines.SetOrigin(file)
 	}
 	return nil
+}
+
+// decode returns the data of a compressed split, without reading any yet.
+func (r *textReader) decode(compression *codec.Codec) io.Reader {
+	if compression != codec.Bzip2 {
+		r.decoder = compression.NewReader(&r.file)
+		return r.decoder
+	}
+	split := r.file.split
+	blocks := codec.NewSplitReader(&r.file, split.Start, split.Start+split.Length)
+	r.decoder = blocks
+	return &bzip2Lines{blocks: blocks, delimiter: r.input.Lines.Delimiter}
 }
 
 func skipByteOrderMark(stream io.Reader) (rest io.Reader, skipped int64, err error) {
@@ -201,5 +226,12 @@ func (r *textReader) Close(counters *counter.Set) error {
 	counters.Add(counter.BytesRead, r.file.consumed())
 	counters.Add(counter.LongLinesSkipped, r.lines.Dropped)
 	r.lines.Close()
-	return r.file.Close()
+	return r.closeFile()
+}
+
+func (r *textReader) closeFile() (err error) {
+	if r.decoder != nil {
+		err = r.decoder.Close()
+	}
+	return errors.Join(err, r.file.Close())
 }

@@ -6,10 +6,10 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"math"
 	"slices"
 
-	"github.com/klauspost/compress/snappy"
-
+	"github.com/howdah-mr/howdah/internal/codec"
 	"github.com/howdah-mr/howdah/internal/diskio"
 )
 
@@ -26,9 +26,9 @@ func checksum(payload []byte) int {
 // cannot outlive the process. It has one writer at a time and many readers.
 type spillFile struct {
 	*diskio.Writer
-	dir      string
-	compress bool
-	packed   []byte
+	dir    string
+	codec  *codec.Codec // nil for none
+	packed []byte
 }
 
 // append writes blocks, filling in their checksums, and counts their records.
@@ -39,13 +39,13 @@ func (f *spillFile) append(blocks []byte) (records int64, err error) {
 		var payload []byte
 		payload, rest = firstBlock(block)
 		records += countRecords(payload)
-		if f.compress {
+		if f.codec != nil {
 			f.pack(payload)
 		} else {
 			putWord(block, wordSize, checksum(payload))
 		}
 	}
-	if f.compress {
+	if f.codec != nil {
 		blocks = f.packed
 	}
 	_, err = f.Write(blocks)
@@ -54,9 +54,8 @@ func (f *spillFile) append(blocks []byte) (records int64, err error) {
 
 func (f *spillFile) pack(payload []byte) {
 	header := len(f.packed)
-	f.packed = slices.Grow(f.packed, headerSize+snappy.MaxEncodedLen(len(payload)))
-	stored := snappy.Encode(f.packed[header+headerSize:cap(f.packed)], payload)
-	f.packed = f.packed[:header+headerSize+len(stored)]
+	f.packed = f.codec.Compress(append(f.packed, make([]byte, headerSize)...), payload, codec.Levels{})
+	stored := f.packed[header+headerSize:]
 	putWord(f.packed, header, compressedFlag|len(stored))
 	putWord(f.packed, header+wordSize, checksum(stored))
 }
@@ -102,7 +101,7 @@ func (r *spillReader) readBlock(into []byte) (payload []byte, err error) {
 	length := word(r.header[:], 0)
 	compressed := length&compressedFlag != 0
 	length &^= compressedFlag
-	if r.left -= int64(headerSize + length); r.left < 0 || length == 0 || compressed != r.file.compress {
+	if r.left -= int64(headerSize + length); r.left < 0 || length == 0 || compressed != (r.file.codec != nil) {
 		return nil, errDamaged
 	}
 	stored := into
@@ -120,5 +119,5 @@ func (r *spillReader) readBlock(into []byte) (payload []byte, err error) {
 		return stored, nil
 	}
 	r.packed = stored
-	return snappy.Decode(into[:cap(into)], stored)
+	return r.file.codec.Decompress(into[:0], stored, math.MaxInt32)
 }
