@@ -14,13 +14,35 @@ type Split struct {
 	Start, Length int64
 	// Rank is the split's place in input order: by file, then by offset.
 	Rank int
+	// Parts are the pieces of a combined split. File and Start are then the
+	// first one's, and Length is the sum.
+	Parts []Split
+
+	// firstLine is the offset of the first line in a split of an NLineInput.
+	firstLine int64
 }
 
+// First returns the piece of a file that the split starts with, which is what
+// a mapper's environment describes.
+func (s Split) First() Split {
+	if len(s.Parts) > 0 {
+		return s.Parts[0]
+	}
+	return s
+}
+
+func wholeFile(file vfs.Input) Split { return Split{File: file, Length: file.Size} }
+
+func (s Split) end() int64 { return s.Start + s.Length }
+
 func (s Split) String() string {
+	if len(s.Parts) > 1 {
+		return fmt.Sprintf("%s, and %d more", s.First(), len(s.Parts)-1)
+	}
 	if s.Length == s.File.Size {
 		return s.File.Path.String()
 	}
-	return fmt.Sprintf("%s, bytes %d to %d", s.File.Path, s.Start, s.Start+s.Length)
+	return fmt.Sprintf("%s, bytes %d to %d", s.File.Path, s.Start, s.end())
 }
 
 // SplitSizes holds what decides the size of a split.
@@ -31,6 +53,10 @@ type SplitSizes struct {
 
 // MaxSplits is the most that a job may have.
 const MaxSplits = 10_000_000
+
+func tooManySplits(size int64, unit string) error {
+	return fmt.Errorf("splits of %d %s would make more than %d maps", size, unit, MaxSplits)
+}
 
 // Splits returns a job's splits in the order of their task numbers: longest first.
 func Splits(files []vfs.Input, input Input, sizes SplitSizes) ([]Split, error) {
@@ -54,7 +80,7 @@ func cutBySize(files []vfs.Input, sizes SplitSizes, canSplit func(vfs.Path) bool
 	for _, file := range files {
 		splittable := canSplit(file.Path)
 		if splittable && int64(len(splits))+file.Size/size > MaxSplits {
-			return nil, fmt.Errorf("splits of %d bytes would make more than %d maps", size, MaxSplits)
+			return nil, tooManySplits(size, "bytes")
 		}
 		// A tail of up to a tenth of a split joins the last one.
 		const slop = 1.1

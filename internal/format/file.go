@@ -1,0 +1,71 @@
+package format
+
+import (
+	"errors"
+	"io"
+
+	"github.com/howdah-mr/howdah/internal/codec"
+	"github.com/howdah-mr/howdah/internal/counter"
+	"github.com/howdah-mr/howdah/internal/record"
+	"github.com/howdah-mr/howdah/internal/vfs"
+)
+
+// fileReader is a Reader of what some parser finds in one split.
+type fileReader struct {
+	record.Source
+	schema  record.Schema
+	file    splitFile
+	decoder io.ReadCloser // nil unless the file is being decompressed
+}
+
+// openFile opens a split's file, and lets start set the source and the schema.
+func openFile(split Split, start func(*fileReader) error) (Reader, error) {
+	file, err := split.File.Path.FS.Open(split.File.Path.Name)
+	if err != nil {
+		return nil, err
+	}
+	r := &fileReader{file: splitFile{File: file, split: split}}
+	if err := start(r); err != nil {
+		return nil, errors.Join(err, r.Close(&counter.Set{}))
+	}
+	return r, nil
+}
+
+func isPlain(path vfs.Path) bool { return codec.ForFile(path.Name) == nil }
+
+// Read implements io.Reader for the file's bytes as they are stored.
+func (r *fileReader) Read(p []byte) (int, error) { return r.file.Read(p) }
+
+// Seek implements io.Seeker, from the start only.
+func (r *fileReader) Seek(offset int64, _ int) (int64, error) { return offset, r.file.seek(offset) }
+
+// windowAt reads on from offset, which is 0 in a compressed file.
+func (r *fileReader) windowAt(offset int64) (*record.Window, error) {
+	if compression := codec.ForFile(r.file.split.File.Path.Name); compression != nil {
+		r.decoder = compression.NewReader(r)
+		return record.NewWindow(r.decoder, 0), nil
+	}
+	return record.NewWindow(r, offset), r.file.seek(offset)
+}
+
+// dataEnd is the offset before which the split's records start.
+func dataEnd(split Split) int64 {
+	if isPlain(split.File.Path) {
+		return split.end()
+	}
+	return 1 << 62
+}
+
+func (r *fileReader) Schema() record.Schema { return r.schema }
+
+func (r *fileReader) Progress() float64 {
+	return float64(r.file.consumed()) / float64(max(1, r.file.split.Length))
+}
+
+func (r *fileReader) Close(counters *counter.Set) (err error) {
+	if r.decoder != nil {
+		err = r.decoder.Close()
+	}
+	counters.Add(counter.BytesRead, r.file.consumed())
+	return errors.Join(err, r.file.Close())
+}
