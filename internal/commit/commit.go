@@ -71,12 +71,13 @@ type Output struct {
 // Begin starts building output, which must not exist, and removes what dead
 // jobs left in the same place. The caller must end with Commit or Abort.
 func Begin(output vfs.Path, o Options) (*Output, error) {
-	if output.FS != (vfs.Local{}) {
+	local, onDisk := output.OnDisk()
+	if !onDisk {
 		return nil, fmt.Errorf("%s: output to that file system is not built yet", output)
 	}
 	out := &Output{path: output, options: o, disk: localDisk{}}
 	var err error
-	if out.ancestor, out.missing, err = nearestAncestor(output.Name); err != nil {
+	if out.ancestor, out.missing, err = nearestAncestor(output.FS, local.Name); err != nil {
 		return nil, out.cannotCreate(err)
 	}
 	if len(out.missing) == 0 {
@@ -86,7 +87,7 @@ func Begin(output vfs.Path, o Options) (*Output, error) {
 		_ = dead.Remove() // no reason to stop this job; the next will try again
 	}
 	if out.staging, err = dirlock.Create(out.ancestor, vfs.StagingPrefix+o.JobID); err != nil {
-		return nil, out.cannotCreate(fmt.Errorf("cannot write in %s: %w", out.ancestor, withoutPath(err)))
+		return nil, out.cannotCreate(fmt.Errorf("cannot write in %s: %w", vfs.FromDisk(output.FS, out.ancestor), withoutPath(err)))
 	}
 	// Made by a plain mkdir, these inherit the ancestor's group and default ACL.
 	if err := os.MkdirAll(out.staged(out.missing), 0o777); err != nil {
@@ -95,8 +96,9 @@ func Begin(output vfs.Path, o Options) (*Output, error) {
 	return out, nil
 }
 
-// nearestAncestor splits path into what exists and the names that do not.
-func nearestAncestor(path string) (ancestor string, missing []string, err error) {
+// nearestAncestor splits a path on disk into what exists and the names that do
+// not. Errors name it as fsys does.
+func nearestAncestor(fsys vfs.FS, path string) (ancestor string, missing []string, err error) {
 	for ; ; path = filepath.Dir(path) {
 		info, err := os.Lstat(path)
 		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
@@ -107,12 +109,12 @@ func nearestAncestor(path string) (ancestor string, missing []string, err error)
 			return path, nil, withoutPath(err)
 		}
 		if info.Mode()&fs.ModeSymlink != 0 {
-			if info, err = vfs.Stat(vfs.Path{FS: vfs.Local{}, Name: path}); err != nil {
+			if info, err = vfs.Stat(vfs.FromDisk(fsys, path)); err != nil {
 				return "", nil, err
 			}
 		}
 		if !info.IsDir() {
-			return "", nil, fmt.Errorf("%s is %s, not a directory", path, vfs.Kind(info.Mode()))
+			return "", nil, fmt.Errorf("%s is %s, not a directory", vfs.FromDisk(fsys, path), vfs.Kind(info.Mode()))
 		}
 		return path, missing, nil
 	}
@@ -122,9 +124,10 @@ func nearestAncestor(path string) (ancestor string, missing []string, err error)
 func (o *Output) StagingDir() string { return o.staging.Path() }
 
 // AttemptDir returns where an attempt writes. The directory does not exist
-// until the attempt makes it, and most map attempts never do.
+// until the attempt makes it, and most map attempts never do. The path is
+// always local, so that a command can write there with ordinary calls.
 func (o *Output) AttemptDir(attempt string) vfs.Path {
-	return vfs.Path{FS: o.path.FS, Name: o.StagingDir()}.Join(attempt)
+	return vfs.Path{FS: vfs.Local{}, Name: o.StagingDir()}.Join(attempt)
 }
 
 // Discard frees the space taken by an attempt that will not win.

@@ -199,7 +199,7 @@ func TestLostStagingDirectoryFailsTheCommit(t *testing.T) {
 type plainRenameDisk struct{ localDisk }
 
 func (plainRenameDisk) renameNoReplace(source, target string) error {
-	return renameIfAbsent(source, target)
+	return vfs.RenameIfAbsent(source, target)
 }
 
 var disks = map[string]disk{"exclusive rename": localDisk{}, "plain rename": plainRenameDisk{}}

@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+
+	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 const (
@@ -30,29 +32,7 @@ func (localDisk) readDir(dir string) ([]fs.DirEntry, error) { return os.ReadDir(
 func (localDisk) createEmpty(path string) error { return os.WriteFile(path, nil, 0o666) }
 
 func (localDisk) renameNoReplace(source, target string) error {
-	err := renameExclusive(source, target)
-	switch {
-	case err == nil:
-		return nil
-	// Some container sandboxes answer EPERM to a call they do not know.
-	case isUnsupported(err) || errors.Is(err, syscall.EPERM):
-		return renameIfAbsent(source, target)
-	default:
-		return &os.LinkError{Op: "rename", Old: source, New: target, Err: err}
-	}
-}
-
-// renameIfAbsent serves file systems, such as NFS, that lack an exclusive
-// rename. If a rival publishes between the look and the rename, no data is at
-// risk: rename(2) lets a directory replace nothing but an empty directory.
-// Claiming the name with mkdir first would show readers an empty output.
-func renameIfAbsent(source, target string) error {
-	if _, err := os.Lstat(target); err == nil {
-		return &os.LinkError{Op: "rename", Old: source, New: target, Err: fs.ErrExist}
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return os.Rename(source, target)
+	return vfs.Local{}.Rename(source, target)
 }
 
 func (localDisk) seal(path string, finalMode func(fs.FileMode) fs.FileMode) error {
@@ -65,7 +45,7 @@ func (localDisk) seal(path string, finalMode func(fs.FileMode) fs.FileMode) erro
 	if err == nil && finalMode(info.Mode()) != info.Mode() {
 		err = file.Chmod(finalMode(info.Mode()))
 		// FAT and some network and FUSE mounts have no modes to set.
-		if isUnsupported(err) || errors.Is(err, syscall.EPERM) {
+		if vfs.IsUnsupported(err) || errors.Is(err, syscall.EPERM) {
 			err = nil
 		}
 	}
@@ -84,14 +64,10 @@ func (localDisk) syncDir(dir string) error {
 }
 
 func syncIfSupported(file *os.File) error {
-	if err := file.Sync(); !isUnsupported(err) {
+	if err := file.Sync(); !vfs.IsUnsupported(err) {
 		return err
 	}
 	return nil
-}
-
-func isUnsupported(err error) bool {
-	return errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL)
 }
 
 // openOwn opens what a task left, even if the task made it unreadable.

@@ -1,11 +1,32 @@
 package plan
 
 import (
+	"fmt"
+	"path/filepath"
+	"sync"
+
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
+// standInDirName is the folder in the state directory that holds hdfs:/// paths.
+const standInDirName = "hdfs"
+
 // Paths returns the resolver of the paths that jobs and commands are given.
 func Paths(s *conf.Settings) vfs.Resolver {
-	return vfs.Resolver{DefaultFS: conf.DefaultFS.Get(s), WorkingDir: conf.WorkingDir.Get(s)}
+	return vfs.Resolver{
+		DefaultFS: conf.DefaultFS.Get(s), WorkingDir: conf.WorkingDir.Get(s),
+		StandIn: sync.OnceValues(func() (vfs.StandIn, error) { return openStandIn(s) }),
+	}
+}
+
+func openStandIn(s *conf.Settings) (vfs.StandIn, error) {
+	if err := conf.StateDir.Defined(s); err != nil {
+		return vfs.StandIn{}, err
+	}
+	standIn, err := vfs.OpenStandIn(filepath.Join(conf.StateDir.Get(s), standInDirName), conf.UserName())
+	if err != nil {
+		err = conf.StateDir.Invalid(s, fmt.Sprintf("hdfs:/// paths cannot be kept there: %v", err))
+	}
+	return standIn, err
 }

@@ -17,7 +17,7 @@ func (j *Job) planShipping(o Streaming) (err error) {
 	s := j.Settings
 	files := slices.Concat(conf.CacheFiles.Get(s), conf.ShippedFiles.Get(s), o.Files)
 	archives := slices.Concat(conf.CacheArchives.Get(s), conf.ShippedArchives.Get(s), o.Archives)
-	j.Shipped, err = ship.Parse(vfs.Resolver{}, files, archives)
+	j.Shipped, err = ship.Parse(Paths(s).LocalByDefault(), files, archives)
 	return err
 }
 

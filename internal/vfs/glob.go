@@ -23,16 +23,20 @@ type Match struct {
 // directory is never read as a pattern. A pattern that is malformed or matches
 // nothing, but is the very name of a file, matches that file.
 func (r Resolver) Glob(pattern string) ([]Match, error) {
-	return r.glob(pattern, func(string) bool { return false })
+	return r.glob(pattern, globber{stat: Stat})
 }
 
-// glob is Glob without the matches whose last name is to be skipped.
-func (r Resolver) glob(pattern string, skip func(name string) bool) ([]Match, error) {
+// GlobLinks is Glob, except that a match which is a symbolic link is described
+// itself, and need not lead anywhere.
+func (r Resolver) GlobLinks(pattern string) ([]Match, error) {
+	return r.glob(pattern, globber{stat: func(p Path) (fs.FileInfo, error) { return p.FS.Lstat(p.Name) }})
+}
+
+func (r Resolver) glob(pattern string, g globber) ([]Match, error) {
 	start, rest, err := r.anchor(pattern)
 	if err != nil {
 		return nil, err
 	}
-	g := globber{skip: skip}
 	if !strings.ContainsAny(rest, wildcards+`\`) {
 		err = g.add(start.Join(rest))
 		return g.matches, err
@@ -53,7 +57,8 @@ func (r Resolver) glob(pattern string, skip func(name string) bool) ([]Match, er
 }
 
 type globber struct {
-	skip    func(name string) bool
+	stat    func(Path) (fs.FileInfo, error)
+	skip    func(name string) bool // by a match's last name; may be nil
 	matches []Match
 }
 
@@ -72,11 +77,11 @@ func (g *globber) descend(dir Path, steps []string) error {
 	if len(steps) == 0 {
 		return g.add(dir)
 	}
-	if name, ok := literalName(steps[0]); ok {
+	if name, ok := LiteralName(steps[0]); ok {
 		return g.descend(dir.Join(name), steps[1:])
 	}
 	entries, err := dir.FS.ReadDir(dir.Name)
-	if err != nil && !isAbsent(err) {
+	if err != nil && !IsAbsent(err) {
 		return err
 	}
 	for _, entry := range entries {
@@ -92,18 +97,19 @@ func (g *globber) descend(dir Path, steps []string) error {
 }
 
 func (g *globber) add(p Path) error {
-	if g.skip(path.Base(p.Name)) {
+	if g.skip != nil && g.skip(path.Base(p.Name)) {
 		return nil
 	}
-	info, err := Stat(p)
+	info, err := g.stat(p)
 	if err == nil {
 		g.matches = append(g.matches, Match{Path: p, Info: info})
-	} else if !isAbsent(err) {
+	} else if !IsAbsent(err) {
 		return err
 	}
 	return nil
 }
 
-func isAbsent(err error) bool {
+// IsAbsent reports whether err says that nothing has the name.
+func IsAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

@@ -21,6 +21,8 @@ type ListOptions struct {
 	IgnoreSubdirs bool
 	// RecursiveProperty is the setting that the error recommends.
 	RecursiveProperty string
+	// SubdirFile, if set, names the file that stands for such a directory, when it has one.
+	SubdirFile string
 }
 
 // ListInputs returns the files that the patterns name, as Hadoop's
@@ -52,7 +54,7 @@ type lister struct {
 }
 
 func (l *lister) addPattern(pattern string) error {
-	matches, err := l.resolver.glob(pattern, isHidden)
+	matches, err := l.resolver.glob(pattern, globber{stat: Stat, skip: isHidden})
 	if err != nil {
 		return fmt.Errorf("cannot read input: %w", err)
 	}
@@ -76,12 +78,21 @@ func (l *lister) add(p Path, info fs.FileInfo, above Ancestors) error {
 		return hadoopError(fmt.Sprintf("Not a file: %s is %s; save its data to a file first", p.URI(), Kind(info.Mode())))
 	case len(above) == 0 || l.options.Recursive:
 		return l.addChildren(p, info, above)
-	case l.options.IgnoreSubdirs:
+	case l.addSubdirFile(p), l.options.IgnoreSubdirs:
 		return nil
 	default:
 		return hadoopError(fmt.Sprintf("Not a file: %s is a directory inside an input directory; to read it too, add -D %s=true",
 			p.URI(), l.options.RecursiveProperty))
 	}
+}
+
+func (l *lister) addSubdirFile(dir Path) (found bool) {
+	file := dir.Join(l.options.SubdirFile)
+	info, err := Stat(file)
+	if found = err == nil && info.Mode().IsRegular(); found {
+		l.inputs = append(l.inputs, Input{Path: file, Size: info.Size()})
+	}
+	return found
 }
 
 func (l *lister) addChildren(dir Path, info fs.FileInfo, above Ancestors) error {
@@ -115,7 +126,7 @@ func (l *lister) explainNoMatch(pattern string) error {
 		return err
 	}
 	message := "Input path does not exist: " + p.URI()
-	if _, isLiteral := literalName(pattern); !isLiteral {
+	if _, isLiteral := LiteralName(pattern); !isLiteral {
 		message = "Input Pattern " + p.URI() + " matches 0 files"
 	}
 	if hidden, _ := l.resolver.Glob(pattern); len(hidden) > 0 {

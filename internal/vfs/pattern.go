@@ -63,8 +63,8 @@ func expandSlashedBraces(pattern string) []string {
 	return []string{pattern}
 }
 
-// literalName returns the one name that a pattern without wildcards matches.
-func literalName(pattern string) (name string, ok bool) {
+// LiteralName returns the one name that a pattern without wildcards matches.
+func LiteralName(pattern string) (name string, ok bool) {
 	unescaped := make([]byte, 0, len(pattern))
 	for i := 0; i < len(pattern); i++ {
 		if pattern[i] == '\\' && i+1 < len(pattern) {

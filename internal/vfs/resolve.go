@@ -1,9 +1,11 @@
 package vfs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"strings"
 	"syscall"
 )
@@ -16,9 +18,21 @@ type Resolver struct {
 	// WorkingDir is where relative paths start. As in Hadoop, ".." is resolved
 	// in the text, so this should hold no symbolic links.
 	WorkingDir string
+	// StandIn keeps host-less hdfs: paths, unless DefaultFS names a real HDFS.
+	// Without it they are refused.
+	StandIn func() (StandIn, error)
 }
 
-// Resolve accepts a bare path, file:/x, file:///x or file://localhost/x.
+// LocalByDefault returns a resolver that takes bare paths for local ones,
+// starting from the process's directory.
+func (r Resolver) LocalByDefault() Resolver {
+	if namesHDFSHost(r.DefaultFS) {
+		return Resolver{}
+	}
+	return Resolver{StandIn: r.StandIn}
+}
+
+// Resolve accepts a bare path, file:/x, file:///x, file://localhost/x or hdfs:///x.
 // Nothing in the path is decoded, and it need not exist.
 func (r Resolver) Resolve(text string) (Path, error) {
 	start, rest, err := r.anchor(text)
@@ -33,24 +47,66 @@ func (r Resolver) anchor(text string) (start Path, rest string, err error) {
 	if text == "" {
 		return Path{}, "", errors.New("a path is empty")
 	}
-	scheme, authority, rest := splitURI(text)
-	switch {
-	case scheme == "" && !isLocalDefault(r.DefaultFS):
-		return Path{}, "", fmt.Errorf("%s is on the default file system %s, and support for that is not built yet; write a local path as file:///path", text, r.DefaultFS)
-	case scheme != "" && scheme != "file":
-		return Path{}, "", fmt.Errorf("%s: support for %s: paths is not built yet; only local files can be used", text, scheme)
-	case authority != "" && !strings.EqualFold(authority, "localhost"):
-		return Path{}, "", fmt.Errorf("%s names the host %q; write a local path as file:///path, with three slashes", text, authority)
-	case path.IsAbs(rest):
-		return Path{FS: Local{}, Name: "/"}, rest, nil
+	fsys, rest, err := r.fileSystem(text)
+	if err != nil {
+		return Path{}, "", err
 	}
-	start, err = r.workingDir()
+	if path.IsAbs(rest) {
+		return Path{FS: fsys, Name: "/"}, rest, nil
+	}
+	start, err = r.workingDir(fsys)
 	return start, rest, err
 }
 
-func (r Resolver) workingDir() (Path, error) {
-	if r.WorkingDir != "" {
-		return Resolver{}.Resolve(r.WorkingDir)
+// fileSystem returns the file system that text is on, and the text after its host.
+func (r Resolver) fileSystem(text string) (fsys FS, rest string, err error) {
+	scheme, authority, rest := splitURI(text)
+	hasStandIn := r.StandIn != nil && !namesHDFSHost(r.DefaultFS)
+	defaultScheme, _, _ := splitURI(r.DefaultFS)
+	switch {
+	case hasStandIn && authority == "" && cmp.Or(scheme, defaultScheme) == "hdfs":
+		fsys, err = r.StandIn()
+		return fsys, rest, err
+	case scheme == "" && !isLocalDefault(r.DefaultFS):
+		return nil, "", fmt.Errorf("%s is on the default file system %s, and support for that is not built yet; write a local path as file:///path", text, r.DefaultFS)
+	case hasStandIn && scheme == "hdfs":
+		return nil, "", fmt.Errorf("%s names the host %q, and support for HDFS servers is not built yet; hdfs:///path, with three slashes, is kept on this machine", text, authority)
+	case scheme != "" && scheme != "file":
+		return nil, "", fmt.Errorf("%s: support for %s: paths is not built yet; only local files can be used", text, scheme)
+	case authority != "" && !strings.EqualFold(authority, "localhost"):
+		return nil, "", fmt.Errorf("%s names the host %q; write a local path as file:///path, with three slashes", text, authority)
+	}
+	return Local{}, rest, nil
+}
+
+// Spell writes p, which text led to, in the manner of text: with the same
+// scheme and slashes, or absolute, or relative to the working directory.
+func (r Resolver) Spell(p Path, text string) string {
+	if scheme, authority, _ := splitURI(text); scheme != "" {
+		prefix := text[:len(scheme)+1]
+		if strings.HasPrefix(text[len(prefix):], "//") {
+			prefix += "//" + authority
+		}
+		return prefix + p.Name
+	}
+	if !path.IsAbs(text) {
+		if dir, err := r.workingDir(p.FS); err == nil {
+			if relative, err := filepath.Rel(dir.Name, p.Name); err == nil {
+				return relative
+			}
+		}
+	}
+	return p.Name
+}
+
+func (r Resolver) workingDir(fsys FS) (Path, error) {
+	if dir := r.WorkingDir; dir != "" {
+		r.WorkingDir = ""
+		return r.Resolve(dir)
+	}
+	if fsys != (Local{}) {
+		home, err := fsys.Home()
+		return Path{FS: fsys, Name: home}, err
 	}
 	// os.Getwd would answer with $PWD, which may pass through symbolic links.
 	dir, err := syscall.Getwd()
@@ -63,6 +119,12 @@ func (r Resolver) workingDir() (Path, error) {
 func isLocalDefault(defaultFS string) bool {
 	scheme, _, _ := splitURI(defaultFS)
 	return scheme == "file" || defaultFS == "" || defaultFS == "local" // Hadoop 1's spelling
+}
+
+// namesHDFSHost also knows Hadoop 1's spelling, a bare HOST:PORT.
+func namesHDFSHost(defaultFS string) bool {
+	scheme, authority, _ := splitURI(defaultFS)
+	return scheme == "hdfs" && authority != "" || scheme == "" && !isLocalDefault(defaultFS)
 }
 
 // splitURI sees a scheme only before ":/", so that 10:30.log and a:b are plain

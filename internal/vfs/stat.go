@@ -11,7 +11,7 @@ import (
 // error that says so, and is not [fs.ErrNotExist].
 func Stat(p Path) (fs.FileInfo, error) {
 	info, err := p.FS.Stat(p.Name)
-	if links, ok := p.FS.(interface{ ReadLink(string) (string, error) }); ok && isAbsent(err) {
+	if links, ok := p.FS.(interface{ ReadLink(string) (string, error) }); ok && IsAbsent(err) {
 		if target, err := links.ReadLink(p.Name); err == nil {
 			return nil, fmt.Errorf("%s is a symbolic link to %s, which does not exist", p, target)
 		}

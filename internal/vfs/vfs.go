@@ -1,11 +1,13 @@
 // Package vfs names files on any file system a job can use, and finds a job's
-// inputs by Hadoop's rules. Only the local file system is built so far.
+// inputs by Hadoop's rules. Built so far are the local file system, and a
+// folder on it that stands in for HDFS.
 package vfs
 
 import (
 	"io"
 	"io/fs"
 	"path"
+	"time"
 )
 
 // StagingPrefix starts the name of a directory that holds the unfinished
@@ -26,6 +28,42 @@ type FS interface {
 	MkdirAll(name string) error
 	// URI spells a name as Hadoop's Path.toString does, with nothing escaped.
 	URI(name string) string
+
+	// Lstat describes a file, or a symbolic link itself.
+	Lstat(name string) (fs.FileInfo, error)
+	// Details tells more about a file that this file system has described.
+	Details(info fs.FileInfo) Details
+	// Access fails unless the user has the permissions in want: 4 to read, 2 to write.
+	Access(name string, want fs.FileMode) error
+	// Home returns the name of the user's directory.
+	Home() (string, error)
+
+	// Mkdir makes one directory, and fails if the name is taken.
+	Mkdir(name string) error
+	// Rename moves in one step. It fails with [fs.ErrExist] if target is taken,
+	// and with [syscall.EXDEV] if only a copy can get there.
+	Rename(source, target string) error
+	// Replace is Rename, except that a file at target gives way.
+	Replace(source, target string) error
+	// Remove deletes a file, a symbolic link or an empty directory.
+	Remove(name string) error
+	// RemoveAll deletes a tree, without following symbolic links.
+	RemoveAll(name string) error
+	// Sync makes a closed file, or a directory's entries, survive a power failure.
+	Sync(name string) error
+	// Chmod sets a file's permissions.
+	Chmod(name string, mode fs.FileMode) error
+	// Chown sets a file's owner and group. An empty one is left as it is.
+	Chown(name, owner, group string) error
+	// Chtimes sets a file's times. A zero one is left as it is.
+	Chtimes(name string, accessed, modified time.Time) error
+}
+
+// Details is what Hadoop knows of a file beyond [fs.FileInfo].
+type Details struct {
+	Owner, Group string
+	Replication  int
+	Accessed     time.Time
 }
 
 // File is a file open for reading.
@@ -54,3 +92,9 @@ func (p Path) String() string {
 func (p Path) Join(name string) Path {
 	return Path{FS: p.FS, Name: path.Join(p.Name, name)}
 }
+
+// Parent returns the directory that holds p.
+func (p Path) Parent() Path { return Path{FS: p.FS, Name: path.Dir(p.Name)} }
+
+// Base returns the last name in p.
+func (p Path) Base() string { return path.Base(p.Name) }

@@ -1,0 +1,50 @@
+package vfs
+
+import (
+	"path"
+	"path/filepath"
+	"strings"
+)
+
+// OnDisk returns where p is on the local file system, if it is there at all.
+func (p Path) OnDisk() (Path, bool) {
+	switch fsys := p.FS.(type) {
+	case Local:
+		return p, true
+	case StandIn:
+		return Path{FS: Local{}, Name: fsys.onDisk(p.Name)}, true
+	}
+	return Path{}, false
+}
+
+// FromDisk is the inverse of [Path.OnDisk]. A name that fsys does not hold stays local.
+func FromDisk(fsys FS, name string) Path {
+	if standIn, ok := fsys.(StandIn); ok && isWithin(name, standIn.root) {
+		return Path{FS: fsys, Name: path.Join("/", strings.TrimPrefix(name, standIn.root))}
+	}
+	return Path{FS: Local{}, Name: name}
+}
+
+// Contains reports whether inner, which need not exist, is p or lies below it,
+// whatever symbolic links or file systems the two are named through.
+func (p Path) Contains(inner Path) bool {
+	p, inner = p.real(), inner.real()
+	return p.FS == inner.FS && isWithin(inner.Name, p.Name)
+}
+
+func (p Path) real() Path {
+	local, onDisk := p.OnDisk()
+	if !onDisk {
+		return p
+	}
+	if name, err := filepath.EvalSymlinks(local.Name); err == nil {
+		local.Name = name
+	} else if local.Name != "/" {
+		return local.Parent().real().Join(local.Base())
+	}
+	return local
+}
+
+func isWithin(name, dir string) bool {
+	return name == dir || strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/")
+}
