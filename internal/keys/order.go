@@ -15,6 +15,18 @@ type Order interface {
 	Encode(sortKeys, b *record.Batch)
 }
 
+// Decreasing reverses the order of keys that all have one length, such as numbers.
+type Decreasing struct{}
+
+// Encode implements Order.
+func (Decreasing) Encode(sortKeys, b *record.Batch) {
+	sortKeys.Reset()
+	for _, span := range b.Spans {
+		sortKeys.Append(b.Key(span), nil)
+	}
+	invert(sortKeys.Data)
+}
+
 // FieldOrder is the order of Hadoop's KeyFieldBasedComparator.
 //
 // The encodings of the ranges are concatenated. None is a prefix of another,

@@ -23,14 +23,57 @@ type HashPartitioner struct {
 
 // Partition implements Partitioner.
 func (p HashPartitioner) Partition(parts []uint32, b *record.Batch) {
-	for i, span := range b.Spans {
-		var hash uint32
-		if key := b.Key(span); p.Key == record.Long {
-			hash = uint32(record.LongValue(key))
-		} else {
-			hash = hashBytes(1, key)
+	if p.Key.IsBytes() {
+		for i, span := range b.Spans {
+			parts[i] = hashBytes(1, b.Key(span)) & math.MaxInt32 % p.Reduces
 		}
-		parts[i] = hash & math.MaxInt32 % p.Reduces
+		return
+	}
+	for i, span := range b.Spans {
+		parts[i] = hashNumber(p.Key, b.Key(span)) & math.MaxInt32 % p.Reduces
+	}
+}
+
+// hashNumber is the hashCode of a Writable that is not a string of bytes.
+func hashNumber(t record.Type, field []byte) uint32 {
+	const floatNaN = 0x7fc00000 // Java hashes one NaN for all; a double's has no low bits
+	switch t {
+	case record.Null:
+		return 0
+	case record.Boolean:
+		return 1 - uint32(record.LongValue(field))
+	case record.Float:
+		if x := record.FloatValue(field); !math.IsNaN(float64(x)) {
+			return math.Float32bits(x)
+		}
+		return floatNaN
+	case record.Double:
+		if x := record.DoubleValue(field); !math.IsNaN(x) {
+			return uint32(math.Float64bits(x))
+		}
+		return 0
+	default:
+		return uint32(record.LongValue(field))
+	}
+}
+
+// BinaryPartitioner is Hadoop's class of that name. It hashes the bytes of a key
+// from Left to Right, both included, which wrap around the key's length.
+type BinaryPartitioner struct {
+	Left, Right int
+	Reduces     uint32
+}
+
+// Partition implements Partitioner.
+func (p BinaryPartitioner) Partition(parts []uint32, b *record.Batch) {
+	for i, span := range b.Spans {
+		key := b.Key(span)
+		if n := len(key); n > 0 {
+			// Java's remainder is negative for an offset from before the key's start.
+			start := max(0, (p.Left+n)%n)
+			key = key[start:max(start, (p.Right+n)%n+1)]
+		}
+		parts[i] = hashBytes(1, key) & math.MaxInt32 % p.Reduces
 	}
 }
 

@@ -6,20 +6,31 @@ import (
 
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/keys"
+	"github.com/howdah-mr/howdah/internal/program/builtin"
 	"github.com/howdah-mr/howdah/internal/record"
 )
 
 const (
-	hashPartition  class = "HashPartitioner"
-	fieldPartition class = "KeyFieldBasedPartitioner"
-	fieldOrder     class = "KeyFieldBasedComparator"
-	textOrder      class = "Text$Comparator"
+	hashPartition       class = "HashPartitioner"
+	fieldPartition      class = "KeyFieldBasedPartitioner"
+	binaryPartition     class = "BinaryPartitioner"
+	totalOrderPartition class = "TotalOrderPartitioner"
+
+	fieldOrder      class = "KeyFieldBasedComparator"
+	decreasingOrder class = "LongWritable$DecreasingComparator"
 )
 
+// comparatorClasses are each named after the type that they compare, but for the first.
+var comparatorClasses = []class{
+	fieldOrder, decreasingOrder, "Text$Comparator", "BytesWritable$Comparator", "LongWritable$Comparator",
+	"IntWritable$Comparator", "ShortWritable$Comparator", "ByteWritable$Comparator", "BooleanWritable$Comparator",
+	"FloatWritable$Comparator", "DoubleWritable$Comparator", "NullWritable$Comparator",
+}
+
 var (
-	partitioners     = classFamily{conf.Partitioner, []class{hashPartition, fieldPartition}}
-	sortComparators  = classFamily{conf.SortComparator, []class{fieldOrder, textOrder}}
-	groupComparators = classFamily{conf.GroupComparator, []class{fieldOrder, textOrder}}
+	partitioners     = classFamily{conf.Partitioner, []class{hashPartition, fieldPartition, binaryPartition, totalOrderPartition}}
+	sortComparators  = classFamily{conf.SortComparator, comparatorClasses}
+	groupComparators = classFamily{conf.GroupComparator, comparatorClasses}
 )
 
 func keyFields(s *conf.Settings, options conf.Property[string]) (fields keys.Fields, ignored []string, err error) {
@@ -42,8 +53,57 @@ func (j *Job) fields(options conf.Property[string]) keys.Fields {
 // planKeys decides how the mapper's keys are partitioned, sorted and grouped.
 func (j *Job) planKeys() (err error) {
 	s, key := j.Settings, j.Mapper.Schema().Key
-	j.Partitioner = keys.HashPartitioner{Key: key, Reduces: uint32(j.Reduces)}
-	if partitioners.chosen(s) == fieldPartition {
+	if j.Order, err = j.order(sortComparators, key); err != nil {
+		return err
+	}
+	if j.Grouping, err = j.order(groupComparators, key); err != nil {
+		return err
+	}
+	if conf.ComparatorOptions.Get(s) != "" && sortComparators.chosen(s) != fieldOrder && groupComparators.chosen(s) != fieldOrder {
+		j.warn("%s has no effect without -D %s=%s.", conf.ComparatorOptions.Name(), conf.SortComparator.Name(), fieldOrder)
+	}
+	if conf.PartitionerOptions.IsSet(s) && partitioners.chosen(s) != fieldPartition {
+		j.warn("%s has no effect without -partitioner %s.", conf.PartitionerOptions.Name(), fieldPartition)
+	}
+	j.Partitioner, err = j.partitioner(key)
+	return err
+}
+
+func (j *Job) order(comparators classFamily, key record.Type) (keys.Order, error) {
+	name := comparators.chosen(j.Settings)
+	if name == "" {
+		return nil, nil
+	}
+	compared := record.Text
+	if owner, _, nested := strings.Cut(string(name), "$"); nested {
+		compared, _ = record.TypeOfClass(owner)
+	}
+	if key != compared && (key != record.TypedBytes || compared != record.Bytes) {
+		return nil, comparators.property.Invalid(j.Settings, j.wrongKeys("compares "+compared.String(), key))
+	}
+	switch name {
+	case fieldOrder:
+		if fields := j.fields(conf.ComparatorOptions); len(fields.Ranges) > 0 {
+			return (*keys.FieldOrder)(&fields), nil
+		}
+	case decreasingOrder:
+		return keys.Decreasing{}, nil
+	}
+	return nil, nil
+}
+
+// wrongKeys words the refusal of a class that does something only to other keys.
+func (j *Job) wrongKeys(does string, key record.Type) string {
+	if _, isIdentity := j.Mapper.(builtin.Identity); isIdentity && inputFormats.chosen(j.Settings) == textInput {
+		return fmt.Sprintf("it %s, but the keys are offsets; give a -mapper, or -inputformat %s", does, keyValueInput)
+	}
+	return fmt.Sprintf("it %s, but the mapper's keys are %s", does, key)
+}
+
+func (j *Job) partitioner(key record.Type) (keys.Partitioner, error) {
+	s, reduces := j.Settings, uint32(j.Reduces)
+	switch name := partitioners.chosen(s); {
+	case name == fieldPartition:
 		fields := j.fields(conf.PartitionerOptions)
 		if count, set := conf.PartitionKeyFields.Lookup(s); set {
 			fields.Ranges = nil
@@ -51,35 +111,21 @@ func (j *Job) planKeys() (err error) {
 				fields.Ranges = []keys.Range{{StartField: 1, StartChar: 1, EndField: count}}
 			}
 		}
-		j.Partitioner = &keys.FieldPartitioner{Fields: fields, Key: key, Reduces: uint32(j.Reduces)}
-	} else if conf.PartitionerOptions.IsSet(s) {
-		j.warn("%s has no effect without -partitioner %s.", conf.PartitionerOptions.Name(), fieldPartition)
-	}
-
-	if j.Order, err = j.order(sortComparators, key); err != nil {
-		return err
-	}
-	if j.Grouping, err = j.order(groupComparators, key); err != nil {
-		return err
-	}
-	if conf.ComparatorOptions.Get(s) != "" && j.Order == nil && j.Grouping == nil {
-		j.warn("%s has no effect without -D %s=%s.", conf.ComparatorOptions.Name(), conf.SortComparator.Name(), fieldOrder)
-	}
-	return nil
-}
-
-func (j *Job) order(comparators classFamily, key record.Type) (keys.Order, error) {
-	name := comparators.chosen(j.Settings)
-	if name != "" && key != record.Text {
-		return nil, comparators.property.Invalid(j.Settings,
-			"it compares text, but the keys are offsets; give a -mapper, or -inputformat "+string(keyValueInput))
-	}
-	if name == fieldOrder {
-		if fields := j.fields(conf.ComparatorOptions); len(fields.Ranges) > 0 {
-			return (*keys.FieldOrder)(&fields), nil
+		return &keys.FieldPartitioner{Fields: fields, Key: key, Reduces: reduces}, nil
+	case reduces == 1:
+		// Hadoop does not even make the partitioner, so nothing it needs can be amiss.
+	case name == binaryPartition && !key.IsBytes():
+		return nil, conf.Partitioner.Invalid(s, j.wrongKeys("hashes text or bytes", key))
+	case name == binaryPartition:
+		return keys.BinaryPartitioner{Left: conf.BinaryLeftOffset.Get(s), Right: conf.BinaryRightOffset.Get(s), Reduces: reduces}, nil
+	case name == totalOrderPartition:
+		partitioner, err := j.totalOrderPartitioner(key)
+		if err != nil {
+			return nil, conf.CutPointsPath.Invalid(s, err.Error())
 		}
+		return partitioner, nil
 	}
-	return nil, nil
+	return keys.HashPartitioner{Key: key, Reduces: reduces}, nil
 }
 
 func (j *Job) warn(format string, args ...any) {

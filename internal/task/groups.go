@@ -1,8 +1,6 @@
 package task
 
 import (
-	"bytes"
-
 	"github.com/howdah-mr/howdah/internal/keys"
 	"github.com/howdah-mr/howdah/internal/record"
 )
@@ -13,8 +11,7 @@ type groupCounter struct {
 	grouping keys.Order // nil compares the keys' bytes
 	count    int64
 
-	sortKeys record.Batch
-	lastKey  []byte
+	groups keys.Groups
 }
 
 func (g *groupCounter) Next() (*record.Batch, error) {
@@ -22,22 +19,7 @@ func (g *groupCounter) Next() (*record.Batch, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := batch
-	if g.grouping != nil {
-		g.grouping.Encode(&g.sortKeys, batch)
-		b = &g.sortKeys
-	}
-	last := b.Spans[0]
-	if g.count == 0 || !bytes.Equal(g.lastKey, b.Key(last)) {
-		g.count++
-	}
-	for _, span := range b.Spans[1:] {
-		// The values of one key often share its very bytes.
-		if (span.Key != last.Key || span.KeyEnd != last.KeyEnd) && !bytes.Equal(b.Key(span), b.Key(last)) {
-			g.count++
-		}
-		last = span
-	}
-	g.lastKey = append(g.lastKey[:0], b.Key(last)...)
+	g.groups.Order = g.grouping
+	g.count += int64(len(g.groups.Bounds(batch)) - 1)
 	return batch, nil
 }
