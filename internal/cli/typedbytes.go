@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"path"
+
+	"github.com/spf13/cobra"
+
+	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/counter"
+	"github.com/howdah-mr/howdah/internal/format"
+	"github.com/howdah-mr/howdah/internal/plan"
+	"github.com/howdah-mr/howdah/internal/record"
+	"github.com/howdah-mr/howdah/internal/seqfile"
+	"github.com/howdah-mr/howdah/internal/vfs"
+)
+
+// newPathCommand makes a command that takes settings and one path.
+func newPathCommand(use, short string, run func(*cobra.Command, *conf.Settings, string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: use, Short: short, DisableFlagParsing: true,
+		RunE: func(command *cobra.Command, args []string) error {
+			parsed, err := parseOptions(settingsOptions, args)
+			if err != nil || len(parsed.rest) != 1 {
+				return errors.Join(err, fmt.Errorf("usage: howdah %s", use))
+			}
+			sources, err := settingsSources(parsed)
+			if err != nil {
+				return err
+			}
+			s, err := conf.Load(sources)
+			if err != nil {
+				return err
+			}
+			if err := s.Validate(); err != nil {
+				return err
+			}
+			return run(command, s, parsed.rest[0])
+		},
+	}
+}
+
+func newDumpCommand() *cobra.Command {
+	return newPathCommand("dumptb GLOB", "Print SequenceFiles and text files as typed bytes", dump)
+}
+
+func newLoadCommand() *cobra.Command {
+	return newPathCommand("loadtb FILE", "Store typed bytes from standard input as a SequenceFile", load)
+}
+
+func dump(command *cobra.Command, s *conf.Settings, pattern string) error {
+	files, err := plan.Paths(s).ListInputs([]string{pattern}, vfs.ListOptions{RecursiveProperty: "a glob"})
+	if err != nil {
+		return err
+	}
+	limit := plan.RecordLimit(s)
+	input := &format.AutoInput{
+		Text: &format.TextInput{Lines: record.LineOptions{Limit: limit}}, Sequence: &format.SequenceInput{Limit: limit},
+	}
+	splits, err := input.Cut(files, format.SplitSizes{Block: math.MaxInt64, Max: math.MaxInt64})
+	if err != nil {
+		return err
+	}
+	for _, split := range splits {
+		if err := dumpSplit(command.OutOrStdout(), input, split); err != nil {
+			return fmt.Errorf("%s: %w", split.File.Path, err)
+		}
+	}
+	return nil
+}
+
+func dumpSplit(out io.Writer, input format.Input, split format.Split) error {
+	reader, err := input.Open(split)
+	if err != nil {
+		return err
+	}
+	pairs := record.NewPairWriter(out, record.TypedBytes, reader.Schema())
+	err = record.Copy(pairs, reader)
+	return cmp.Or(err, pairs.Flush(), reader.Close(&counter.Set{}))
+}
+
+func load(command *cobra.Command, s *conf.Settings, name string) error {
+	target, err := plan.Paths(s).Resolve(name)
+	if err != nil {
+		return err
+	}
+	if _, err := target.FS.Lstat(target.Name); !errors.Is(err, fs.ErrNotExist) {
+		return cmp.Or(err, fmt.Errorf("%s already exists", target))
+	}
+	if err := target.FS.MkdirAll(path.Dir(target.Name)); err != nil {
+		return err
+	}
+	// The file appears whole or not at all.
+	partial := path.Join(path.Dir(target.Name), ".loading-"+rand.Text())
+	file, err := target.FS.Create(partial)
+	if err != nil {
+		return err
+	}
+	err = cmp.Or(storePairs(file, command.InOrStdin(), plan.RecordLimit(s)), file.Close(), target.FS.Sync(partial))
+	if err == nil {
+		err = target.FS.Rename(partial, target.Name)
+	}
+	if err != nil {
+		return errors.Join(err, target.FS.Remove(partial))
+	}
+	return nil
+}
+
+func storePairs(file io.Writer, in io.Reader, limit record.Limit) error {
+	writer, err := seqfile.NewWriter(file, seqfile.Options{Schema: record.Schema{Key: record.TypedBytes, Value: record.TypedBytes}})
+	if err != nil {
+		return err
+	}
+	pairs := record.NewPairReader(in, record.TypedBytes, limit)
+	defer pairs.Close()
+	return cmp.Or(record.Copy(writer, pairs), writer.Close())
+}
