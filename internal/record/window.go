@@ -11,20 +11,22 @@ type Window struct {
 	stream io.Reader
 	buffer bytes.Buffer
 	offset int64
+	step   int // of the next read: small at first, for the sake of small files
 	ended  bool
 }
 
 // NewWindow reads stream, which begins at offset.
 func NewWindow(stream io.Reader, offset int64) *Window {
-	return &Window{stream: stream, offset: offset}
+	return &Window{stream: stream, offset: offset, step: 4 << 10}
 }
 
 // Peek returns all the buffered bytes, which are fewer than n only at the end
 // of the stream. They are valid until the next Peek.
 func (w *Window) Peek(n int) ([]byte, error) {
 	for w.buffer.Len() < n && !w.ended {
-		w.buffer.Grow(chunkSize + bytes.MinRead)
-		_, err := io.CopyN(&w.buffer, w.stream, chunkSize)
+		w.buffer.Grow(w.step + bytes.MinRead)
+		_, err := io.CopyN(&w.buffer, w.stream, int64(w.step))
+		w.step = min(2*w.step, chunkSize)
 		if w.ended = err == io.EOF; err != nil && !w.ended {
 			return nil, err
 		}
