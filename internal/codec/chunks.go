@@ -113,7 +113,7 @@ type chunkDecoder struct {
 	chunk      []byte
 }
 
-func (d *chunkDecoder) reset(compressed *bufio.Reader) { d.compressed, d.left = compressed, 0 }
+func (d *chunkDecoder) reset(compressed *bufio.Reader, _ int) { d.compressed, d.left = compressed, 0 }
 
 func (d *chunkDecoder) next(dst []byte, limit int) (_ []byte, err error) {
 	// Hadoop stops at an empty block, and so loses what was appended to a file.

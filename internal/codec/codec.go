@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -107,7 +108,7 @@ func (c *Codec) NewReader(r io.Reader) io.ReadCloser {
 		return NewSplitReader(r, 0, wholeFile)
 	}
 	s := c.takeStream()
-	s.start(r)
+	s.start(r, math.MaxInt)
 	return &aheadReader{stream: s}
 }
 
@@ -122,7 +123,7 @@ func (c *Codec) Decompress(dst, src []byte, limit int) ([]byte, error) {
 	s := c.takeStream()
 	defer s.release()
 	s.memory.Reset(src)
-	s.start(&s.memory)
+	s.start(&s.memory, limit)
 	return appendAll(dst, limit, s.next)
 }
 

@@ -233,6 +233,16 @@ func TestFalseLengthsTakeLittleMemory(t *testing.T) {
 	}
 }
 
+func TestZstdWindowKeepsToTheLimit(t *testing.T) {
+	const windowOf64MiB = "\x28\xb5\x2f\xfd\x00\x80\x09\x00\x00x"
+	if _, err := Zstd.Decompress(nil, []byte(windowOf64MiB), 1<<20); !isDamage(err) {
+		t.Errorf("got %v", err)
+	}
+	if got, err := read(Zstd, []byte(windowOf64MiB)); err != nil || string(got) != "x" {
+		t.Errorf("without a limit: got %q, %v", got, err)
+	}
+}
+
 func TestChunksFitHadoopsBufferButLargerOnesAreRead(t *testing.T) {
 	for c, format := range map[*Codec]*chunkFormat{Snappy: snappyChunks, LZ4: lz4Chunks} {
 		if bound := format.bound(chunkSize); bound > hadoopBuffer {

@@ -136,7 +136,9 @@ func newZlibDecoder() decoder {
 	}}
 }
 
-func (d *memberDecoder) reset(compressed *bufio.Reader) { d.compressed, d.member = compressed, nil }
+func (d *memberDecoder) reset(compressed *bufio.Reader, _ int) {
+	d.compressed, d.member = compressed, nil
+}
 
 func (d *memberDecoder) next(dst []byte, _ int) (_ []byte, err error) {
 	if d.member == nil {

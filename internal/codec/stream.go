@@ -10,7 +10,8 @@ import (
 
 // decoder decodes one format, from start to end.
 type decoder interface {
-	reset(compressed *bufio.Reader)
+	// reset starts on data that is not wanted if it is longer than limit.
+	reset(compressed *bufio.Reader, limit int)
 	// next appends some data to dst. It returns io.EOF only at a proper end, and
 	// ErrTooLarge if a length field asks for more than limit bytes.
 	next(dst []byte, limit int) ([]byte, error)
@@ -32,10 +33,10 @@ func (c *Codec) takeStream() *stream {
 	return &stream{codec: c, decoder: c.newDecoder(), buffered: bufio.NewReaderSize(nil, 64<<10)}
 }
 
-func (s *stream) start(compressed io.Reader) {
+func (s *stream) start(compressed io.Reader, limit int) {
 	s.source = source{Reader: compressed}
 	s.buffered.Reset(&s.source)
-	s.decoder.reset(s.buffered)
+	s.decoder.reset(s.buffered, limit)
 }
 
 func (s *stream) release() {

@@ -14,6 +14,8 @@ import (
 const (
 	// zstdWindow sets the writer's memory: it works on several sections of four windows.
 	zstdWindow = 1 << 20
+	// zstdUsualWindow is what writers may declare however short the data is.
+	zstdUsualWindow = 8 << 20
 	// zstdMaxWindow is the most that the zstd tool and Hadoop will read.
 	zstdMaxWindow = 128 << 20
 	zstdMaxLevel  = 22
@@ -84,13 +86,13 @@ type zstdDecoder struct {
 }
 
 func newZstdDecoder() decoder {
-	return &zstdDecoder{frames: must(zstd.NewReader(nil,
-		zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(zstdMaxWindow), zstd.WithDecoderLowmem(false)))}
+	return &zstdDecoder{frames: must(zstd.NewReader(nil, zstd.WithDecoderConcurrency(1)))}
 }
 
-func (d *zstdDecoder) reset(compressed *bufio.Reader) {
+func (d *zstdDecoder) reset(compressed *bufio.Reader, limit int) {
 	d.input = zstdInput{compressed: compressed}
-	check(d.frames.Reset(&d.input))
+	window := min(max(limit, zstdUsualWindow), zstdMaxWindow)
+	check(d.frames.ResetWithOptions(&d.input, zstd.WithDecoderMaxWindow(uint64(window))))
 }
 
 func (d *zstdDecoder) next(dst []byte, _ int) ([]byte, error) { return appendRead(dst, d.frames) }

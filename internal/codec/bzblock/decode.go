@@ -41,7 +41,7 @@ type decoder struct {
 	selectors []uint8
 	codes     [maxCodes]code
 	counts    [256]uint32
-	links     []uint32
+	unsorter  unsorter
 	scratch   [16 << 10]byte
 }
 
@@ -70,7 +70,7 @@ func (b *Block) Decode(data []byte, bit int) (end int, err error) {
 	case origin >= len(runs):
 		return 0, errSymbols
 	}
-	d.unsort(runs, origin)
+	d.unsorter.unsort(runs, &d.counts, origin)
 	if randomised {
 		derandomise(runs)
 	}
@@ -212,24 +212,4 @@ func moveToFront(recent *[256]byte, rank uint8) byte {
 	copy(recent[1:], recent[:rank])
 	recent[0] = b
 	return b
-}
-
-// unsort undoes the Burrows-Wheeler transform in place. The link of each sorted
-// rotation holds its first byte, and the row of the rotation that starts one later.
-func (d *decoder) unsort(column []byte, origin int) {
-	var next [256]uint32
-	for b := 1; b < len(next); b++ {
-		next[b] = next[b-1] + d.counts[b-1]
-	}
-	d.links = slices.Grow(d.links[:0], len(column))[:len(column)]
-	links := d.links
-	for row, b := range column {
-		links[next[b]] = uint32(row)<<8 | uint32(b)
-		next[b]++
-	}
-	row := uint32(origin)
-	for i := range column {
-		link := links[row]
-		column[i], row = byte(link), link>>8
-	}
 }
