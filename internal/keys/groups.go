@@ -37,6 +37,7 @@ func (g *Groups) Bounds(b *record.Batch) []int {
 		}
 		last = span
 	}
-	g.bounds, g.lastKey, g.begun = append(bounds, len(b.Spans)), append(g.lastKey[:0], b.Key(last)...), true
-	return g.bounds
+	bounds = append(bounds, len(b.Spans))
+	g.bounds, g.lastKey, g.begun = bounds, append(g.lastKey[:0], b.Key(last)...), true
+	return bounds
 }

@@ -164,7 +164,7 @@ func (t *translator) openGroup() string {
 }
 
 func (t *translator) setFlags() {
-	for on := true; t.rest != "" && strings.Contains("-idmsuxU", t.rest[:1]); {
+	for on := true; t.rest != "" && strings.ContainsAny(t.rest[:1], "-idmsuxU"); {
 		flag := t.rest[:1]
 		switch t.rest = t.rest[1:]; {
 		case flag == "-":
