@@ -83,7 +83,7 @@ func (o Streaming) apply(s *conf.Settings) {
 	}
 	conf.InputPaths.Set(s, strings.Join(inputs, ","), "-input")
 	conf.OutputPath.Set(s, o.Output, "-output")
-	conf.InputFormat.Set(s, cmp.Or(o.InputFormat, hadoopPackage+string(textInput)), "-inputformat")
+	conf.InputFormat.Set(s, o.inputFormat(s), "-inputformat")
 	conf.OutputFormat.Set(s, cmp.Or(o.OutputFormat, hadoopPackage+string(textOutput)), "-outputformat")
 	if o.Reducer == noReducer {
 		conf.JobReduces.Set(s, "0", "-reducer "+noReducer)

@@ -53,7 +53,7 @@ func (r *PairReader) locate() (span Span, end int, err error) {
 	data, end := r.batch.Data, r.start
 	var bounds [2][2]uint32
 	for i := 0; i < len(bounds) && end <= len(data) && err == nil; i++ {
-		size, skip := 0, 0
+		var size, skip int
 		if r.fields == TypedBytes {
 			size, err = typedSize(data[end:], 0)
 		} else {

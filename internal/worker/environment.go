@@ -77,7 +77,7 @@ func (f attemptFacts) variables(s *conf.Settings) []string {
 	if f.split != nil {
 		add(conf.MapInputFile.AppendEnv, f.inputURI)
 		add(conf.MapInputStart.AppendEnv, strconv.FormatInt(f.split.Start, 10))
-		add(conf.MapInputLength.AppendEnv, strconv.FormatInt(f.split.Length, 10))
+		add(conf.MapInputLength.AppendEnv, strconv.FormatInt(f.split.First().Length, 10))
 	}
 	return env
 }
