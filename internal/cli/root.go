@@ -4,35 +4,57 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"github.com/howdah-mr/howdah/internal/plan"
+	"github.com/howdah-mr/howdah/internal/report"
 )
-
-const version = "0.1.0-dev"
 
 // exitStatus is the error of a command that has said all there is to say.
 type exitStatus int
 
 func (e exitStatus) Error() string { return "exit status " + strconv.Itoa(int(e)) }
 
-// Main runs a command line and returns its exit status.
-func Main(args []string) int {
-	root := &cobra.Command{
-		Use:           "howdah",
-		Short:         "Hadoop MapReduce in one binary, with no JVM",
-		Version:       version,
-		SilenceUsage:  true,
-		SilenceErrors: true,
+// Main runs a command line and returns its exit status. program is the path or
+// name by which this binary was called.
+func Main(program string, args []string) int {
+	root := newRootCommand(program)
+	args, err := applyConfigOption(args)
+	if err == nil {
+		root.SetArgs(args)
+		err = root.Execute()
 	}
-	root.AddCommand(newStreamingCommand(), newConfCommand(plan.Check))
-	root.SetArgs(args)
-	err := root.Execute()
 	if status, found := errors.AsType[exitStatus](err); found || err == nil {
 		return int(status)
 	}
 	_, _ = fmt.Fprintln(root.ErrOrStderr(), "howdah:", err)
 	return 1
+}
+
+func newRootCommand(program string) *cobra.Command {
+	root := &cobra.Command{
+		Use: "howdah",
+		Long: `Hadoop MapReduce in one binary, with no JVM.
+
+--config DIR, before the command, names the directory of the site files.`,
+		Version:       version,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetErr(report.Escaping(os.Stderr))
+	fs := newFSCommand()
+	fs.Aliases = append(fs.Aliases, "dfs")
+	log := logForPeople
+	if IsHadoopName(program) {
+		log = logForClients
+	}
+	root.AddCommand(
+		newStreamingCommand(log), newJarCommand(), fs, newDumpCommand(), newLoadCommand(),
+		newConfCommand(plan.Check), newInstallCommand(), newVersionCommand(),
+	)
+	root.AddCommand(newUnbuiltCommands()...)
+	return root
 }

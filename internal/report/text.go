@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"io"
 	"strconv"
 	"strings"
 	"unicode"
@@ -22,6 +23,19 @@ func oneLine(text string) string { return escape(text, "") }
 func paragraph(text string) string {
 	escaped := escape(strings.TrimRight(text, "\n"), "\t\n")
 	return strings.ReplaceAll(escaped, "\n", "\n"+continuation)
+}
+
+// Escaping returns a writer that makes untrusted text safe to print, keeping
+// its tabs and newlines. A write must not end inside a character.
+func Escaping(w io.Writer) io.Writer { return escapingWriter{w} }
+
+type escapingWriter struct{ out io.Writer }
+
+func (w escapingWriter) Write(text []byte) (int, error) {
+	if _, err := io.WriteString(w.out, escape(string(text), "\t\n")); err != nil {
+		return 0, err
+	}
+	return len(text), nil
 }
 
 // escape spells out, as Go would, invalid UTF-8 and every character not in keep

@@ -49,7 +49,8 @@ func TestScripts(t *testing.T) {
 		RequireUniqueNames: true,
 		Setup: func(env *testscript.Env) error {
 			site, err := harness.Configure(env.WorkDir)
-			env.Vars = append(env.Vars, site, "LC_ALL=C", "PATH="+root+"/bin:"+env.Getenv("PATH"))
+			env.Vars = append(env.Vars, site, "LC_ALL=C", "PATH="+root+"/bin:"+env.Getenv("PATH"),
+				"HOME="+env.WorkDir+"/home", "XDG_STATE_HOME="+env.WorkDir+"/state")
 			return err
 		},
 		Condition: func(name string) (bool, error) {

@@ -22,12 +22,18 @@ var root string
 // Main is the TestMain of an end-to-end package. It puts howdah on PATH, under
 // Hadoop's name too, and fails the package if any run of it reports a race.
 func Main(m *testing.M) {
-	if name := filepath.Base(os.Args[0]); name == "howdah" || name == "hadoop" {
-		os.Exit(cli.Main(os.Args[1:]))
-	}
+	StandIn()
 	if err := runTests(m); err != nil {
 		_, _ = fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
+	}
+}
+
+// StandIn runs howdah and exits, if this binary was called by one of its names.
+// A TestMain that has work to do before Main calls it first.
+func StandIn() {
+	if program := os.Args[0]; filepath.Base(program) == "howdah" || cli.IsHadoopName(program) {
+		os.Exit(cli.Main(program, os.Args[1:]))
 	}
 }
 
@@ -70,6 +76,7 @@ func install() error {
 		os.Mkdir(BinDir(), 0o755),
 		os.WriteFile(filepath.Join(BinDir(), "howdah"), program, 0o755),
 		os.Symlink("howdah", filepath.Join(BinDir(), "hadoop")),
+		os.Mkdir(filepath.Join(root, "home"), 0o755),
 		os.Mkdir(raceDir(), 0o777),
 		os.Chmod(raceDir(), 0o777|fs.ModeSticky),
 	)
@@ -78,6 +85,9 @@ func install() error {
 func setEnvironment() error {
 	errs := []error{
 		os.Setenv("PATH", BinDir()+string(filepath.ListSeparator)+os.Getenv("PATH")),
+		// The trash and the stand-in for HDFS must not be the user's own.
+		os.Setenv("HOME", filepath.Join(root, "home")),
+		os.Setenv("XDG_STATE_HOME", filepath.Join(root, "state")),
 		// Reports go to files, because many runs are expected to fail or are killed.
 		os.Setenv("GORACE", "atexit_sleep_ms=0 log_path="+filepath.Join(raceDir(), "race")),
 	}
