@@ -170,7 +170,7 @@ func eachCommand(names []string, show func(command)) error {
 	for _, name := range names {
 		cmd, known := findCommand("-" + strings.TrimPrefix(name, "-"))
 		if !known {
-			return usageError(name + ": Unknown command")
+			return usageError("`" + name + "': Unknown command")
 		}
 		show(cmd)
 	}

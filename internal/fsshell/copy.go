@@ -103,6 +103,7 @@ func (cp copier) buildDir(above vfs.Ancestors, source, target item) error {
 	if err := cp.unfinished.create(target.Path, target.FS.Mkdir); err != nil {
 		return err
 	}
+	cp.conceal(target, 0o700)
 	for _, child := range children {
 		childTarget := item{Path: target.Join(child.Base()), shown: target.shown + "/" + child.Base()}
 		if err := cp.build(above, child, childTarget); err != nil {
@@ -121,7 +122,16 @@ func (cp copier) createFile(target item, fill func(io.Writer) error) error {
 	if err != nil {
 		return err
 	}
+	cp.conceal(target, 0o600)
 	return fillAndClose(file, fill)
+}
+
+// conceal keeps others out of a copy until it gets its source's mode, which is
+// when a failure to set modes is reported.
+func (cp copier) conceal(target item, private fs.FileMode) {
+	if cp.keepMode {
+		_ = target.FS.Chmod(target.Name, private)
+	}
 }
 
 func fillAndClose(file io.WriteCloser, fill func(io.Writer) error) error {
@@ -147,7 +157,7 @@ func (cp copier) keepAttributes(source, target item) error {
 	details, mode := source.details(), source.info.Mode()
 	if cp.keepOwner {
 		// As with cp -p, only root can give a file away, and others keep the copy.
-		if err := target.FS.Chown(target.Name, details.Owner, details.Group); errors.Is(err, fs.ErrPermission) {
+		if err := target.FS.Chown(target.Name, details.Owner, details.Group); errors.Is(err, fs.ErrPermission) || vfs.IsUnsupported(err) {
 			mode &^= fs.ModeSetuid | fs.ModeSetgid
 		} else if err != nil {
 			return err
@@ -157,7 +167,9 @@ func (cp copier) keepAttributes(source, target item) error {
 		mode &= hadoopModeBits
 	}
 	if cp.keepMode {
-		if err := target.FS.Chmod(target.Name, mode); err != nil {
+		// FAT and some network mounts have no modes, which should not stop a move.
+		err := target.FS.Chmod(target.Name, mode)
+		if lacksModes := vfs.IsUnsupported(err) || errors.Is(err, fs.ErrPermission); err != nil && (!cp.moving || !lacksModes) {
 			return err
 		}
 	}

@@ -18,7 +18,7 @@ func (c *call) mkdir(patterns []string) error {
 			return errExists
 		}
 		if _, err := it.FS.Stat(it.Parent().Name); vfs.IsAbsent(err) {
-			return blame(c.Paths.Spell(it.Parent(), it.shown), errNotFound)
+			return blame(it.Parent().URI(), errNotFound)
 		}
 		return it.FS.Mkdir(it.Name)
 	})
@@ -45,10 +45,14 @@ func (c *call) touchz(patterns []string) error {
 	})
 }
 
-// checkParent fails, in Hadoop's words, if there is no directory to make the item in.
+// checkParent fails if there is no directory to make the item in.
 func (it item) checkParent() error {
 	if _, err := it.FS.Stat(it.Parent().Name); vfs.IsAbsent(err) {
-		return it.blame(fmt.Errorf("%w: `%s'", errNotFound, it.URI()))
+		return it.nowhereToMake()
 	}
 	return nil
+}
+
+func (it item) nowhereToMake() error {
+	return it.blame(fmt.Errorf("%w: `%s'", errNotFound, it.URI()))
 }

@@ -15,6 +15,8 @@ type item struct {
 	shown  string      // in the manner that the user wrote it
 	info   fs.FileInfo // nil if nothing is there; of the target, for a link that has one
 	isLink bool
+	// missed marks an operand that had to exist. It still counts as one, and fails in its turn.
+	missed bool
 }
 
 func newItem(p vfs.Path, shown string, own fs.FileInfo) item {
@@ -120,7 +122,7 @@ func glob(paths vfs.Resolver, pattern string) ([]item, error) {
 	return items, err
 }
 
-// expander turns an operand into at least one item.
+// expander turns an operand into items.
 type expander func(operand string) ([]item, error)
 
 // existing expands a pattern that must match.
@@ -129,7 +131,7 @@ func (c *call) existing(pattern string) ([]item, error) { return mustMatch(c.Pat
 func mustMatch(paths vfs.Resolver, pattern string) ([]item, error) {
 	items, err := glob(paths, pattern)
 	if err == nil && len(items) == 0 {
-		err = blame(pattern, errNotFound)
+		items = []item{{shown: pattern, missed: true}}
 	}
 	return items, err
 }
@@ -162,7 +164,10 @@ func (c *call) expand(operands []string, expand expander) (all []item) {
 // each reports the items that fail and goes on, for as long as output can be written.
 func (c *call) each(items []item, do func(item) error) error {
 	for _, it := range items {
-		err := do(it)
+		var err error = errNotFound
+		if !it.missed {
+			err = do(it)
+		}
 		if errors.Is(err, errOutput) {
 			return err
 		}

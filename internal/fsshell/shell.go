@@ -47,24 +47,24 @@ type call struct {
 // Run runs a command line such as -ls -R /a, and returns its exit status.
 func (s *Shell) Run(args []string) int {
 	if len(args) == 0 {
-		s.complain(s.usageOfAll())
+		s.printStderr(s.usageOfAll())
 		return StatusUsage
 	}
 	cmd, known := findCommand(args[0])
 	if !known {
-		s.complain(unknownCommand(args[0]) + "\n" + s.usageOfAll())
+		s.printStderr(unknownCommand(args[0]) + "\n" + s.usageOfAll())
 		return StatusUsage
 	}
 	c := &call{Shell: s, name: cmd.name, out: bufio.NewWriterSize(output{s.Stdout}, 64<<10)}
 	if cmd.replacement != "" {
-		s.complain(fmt.Sprintf("%s: DEPRECATED: Please use '%s' instead.", cmd.name, cmd.replacement))
+		s.printStderr(fmt.Sprintf("%s: DEPRECATED: Please use '%s' instead.", cmd.name, cmd.replacement))
 	}
 	var err error
 	if c.flags, args, err = cmd.parse(args[1:]); err == nil {
 		err = cmd.run(c, args)
 	}
 	if usage, misused := errors.AsType[usageError](err); misused {
-		s.complain(fmt.Sprintf("-%s: %s\n%s", cmd.name, usage, s.usageOf(cmd)))
+		s.printStderr(fmt.Sprintf("-%s: %s\n%s", cmd.name, usage, s.usageOf(cmd)))
 		return StatusUsage
 	}
 	if flushErr := c.out.Flush(); err == nil {
@@ -80,14 +80,14 @@ func (s *Shell) Run(args []string) int {
 // called during Run, by a process that is about to exit.
 func (s *Shell) Abandon() { s.unfinished.abandon() }
 
-func (s *Shell) complain(message string) { _, _ = fmt.Fprintln(s.Stderr, message) }
+func (s *Shell) printStderr(message string) { _, _ = fmt.Fprintln(s.Stderr, message) }
 
 // report makes the command fail if err is not nil, but lets it go on.
 func (c *call) report(err error) {
 	if err != nil {
 		c.failed = true
 		_ = c.out.Flush() // Run meets the same error
-		c.complain(c.name + ": " + err.Error())
+		c.printStderr(c.name + ": " + err.Error())
 	}
 }
 

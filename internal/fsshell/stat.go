@@ -10,8 +10,11 @@ import (
 
 func (c *call) stat(operands []string) error {
 	format := "%y"
-	if strings.Contains(operands[0], "%") && len(operands) > 1 {
+	if strings.Contains(operands[0], "%") {
 		format, operands = operands[0], operands[1:]
+	}
+	if len(operands) == 0 {
+		return usageError("Not enough arguments: expected 1 but got 0")
 	}
 	describe := func(it item) error {
 		for rest := format; rest != ""; rest = rest[1:] {

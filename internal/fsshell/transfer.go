@@ -44,8 +44,10 @@ func (c *call) transfer(sources []item, destination item, do func(source, target
 	case len(sources) == 0:
 		return nil
 	case destination.isDir():
-	case !destination.exists() && (len(sources) > 1 || looksLikeDir(destination.shown)):
+	case !destination.exists() && len(sources) > 1:
 		return destination.blame(errNotFound)
+	case !destination.exists() && looksLikeDir(destination.shown):
+		return destination.nowhereToMake()
 	case len(sources) > 1:
 		return destination.blame(errNotDir)
 	case !destination.exists():

@@ -61,7 +61,7 @@ func (c *call) moveUnder(trash vfs.Path, it item) error {
 		err = c.move(it, target)
 	}
 	if err == nil {
-		c.printf("Moved: '%s' to trash at: %s\n", it.URI(), target.URI())
+		c.printStderr(fmt.Sprintf("Moved: '%s' to trash at: %s", it.URI(), target.URI()))
 	}
 	return err
 }
