@@ -99,9 +99,10 @@ func digestCommand(argv []string) (digest, error) {
 
 // A checker holds every contender's output for one workload to the same answer.
 type checker struct {
-	order    lineOrder
-	reducers int
-	want     digest
+	order       lineOrder
+	reducers    int
+	printOutput string
+	want        digest
 	// The first partitioned output sets which lines belong in which part.
 	parts       []digest
 	partsAuthor string
@@ -110,10 +111,24 @@ type checker struct {
 // newChecker reads the whole input, which also brings it into the page cache.
 func newChecker(w workload) (*checker, error) {
 	want, err := digestCommand(shell(cmp.Or(w.reference, "cat "+w.input.glob())))
-	return &checker{order: w.order, reducers: w.reducers, want: want}, err
+	return &checker{order: w.order, reducers: w.reducers, printOutput: w.printOutput, want: want}, err
+}
+
+func (c *checker) compare(total digest) error {
+	switch {
+	case total.lines != c.want.lines:
+		return fmt.Errorf("%d lines, want %d", total.lines, c.want.lines)
+	case total != c.want:
+		return errors.New("the right number of lines, but some differ")
+	}
+	return nil
 }
 
 func (c *checker) check(author contender, output string) error {
+	if c.printOutput != "" {
+		total, err := digestCommand(shell(c.printOutput))
+		return cmp.Or(err, c.compare(total))
+	}
 	paths := []string{output}
 	if author.partitioned {
 		paths = make([]string, c.reducers)
@@ -132,13 +147,9 @@ func (c *checker) check(author contender, output string) error {
 		total.lines += part.lines
 		total.hashSum += part.hashSum
 	}
-	switch {
-	case total.lines != c.want.lines:
-		return fmt.Errorf("%d lines, want %d", total.lines, c.want.lines)
-	case total != c.want:
-		return errors.New("the right number of lines, but some differ")
-	case !author.partitioned:
-		return nil
+	switch err := c.compare(total); {
+	case err != nil || !author.partitioned:
+		return err
 	case c.parts == nil:
 		c.parts, c.partsAuthor = parts, author.name
 	case !slices.Equal(parts, c.parts):

@@ -1,21 +1,24 @@
 package main
 
 import (
+	"cmp"
 	"debug/buildinfo"
 	"fmt"
 	"os/exec"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/howdah-mr/howdah/test/realhadoop"
 )
 
 const (
-	howdahName = "Howdah"
-	gnuName    = "GNU"
-	floorName  = "floor"
-	duckdbName = "DuckDB"
-	hadoopName = "Hadoop"
+	howdahName  = "Howdah"
+	gnuName     = "GNU"
+	floorName   = "floor"
+	duckdbName  = "DuckDB"
+	hadoopName  = "Hadoop"
+	libraryName = "library"
 )
 
 // A contender is Howdah or a peer.
@@ -35,14 +38,22 @@ func (s settings) howdahContender() contender {
 	if info, err := buildinfo.ReadFile(s.howdah); err == nil {
 		c.version = info.Main.Version + ", " + info.GoVersion
 	}
-	c.command = func(w workload) []string { return append([]string{s.howdah, "streaming"}, w.streamingArgs()...) }
+	c.command = func(w workload) []string {
+		if w.fs != nil {
+			return append([]string{s.howdah, "fs"}, w.fs...)
+		}
+		return append([]string{s.howdah, "streaming"}, w.streamingArgs()...)
+	}
 	return c
 }
 
 // peers maps each name that -peers accepts to a function that finds or installs the peer.
 var peers = map[string]func(settings) contender{
-	"gnu": gnuPeer, "floor": floorPeer, "duckdb": duckdbPeer, "hadoop": hadoopPeer,
+	"gnu": gnuPeer, "floor": floorPeer, "duckdb": duckdbPeer, "library": libraryPeer, "hadoop": hadoopPeer,
 }
+
+// suitePeers lists the peers that have a part in each suite.
+var suitePeers = map[string][]string{"speed": {"gnu", "floor", "duckdb", "hadoop"}, "formats": {"library", "hadoop"}}
 
 func gnuPeer(settings) contender {
 	return pipelinePeer(gnuName, func(w workload) string { return w.gnu })
@@ -89,22 +100,24 @@ func duckdbPeer(s settings) contender {
 func hadoopPeer(s settings) contender {
 	const maxHadoopMaps = 8 // Their sort buffers must fit the heap.
 	c := contender{name: hadoopName, partitioned: true}
-	jars := filepath.Join(s.dir, "hadoop-"+hadoopVersion)
-	var java string
+	var java, classPath string
 	if java, c.missing = firstLineOf("java", "-version"); c.missing == nil {
-		c.missing = installHadoop(jars)
+		classPath, c.missing = realhadoop.Install(s.dir)
 	}
-	c.version = hadoopVersion + " local runner with Streaming, " + java
+	c.version = realhadoop.Version + " local runner with Streaming, " + java
 	launch := []string{
 		"java", "-Xmx6g", "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
-		"-cp", filepath.Join(jars, "*"), "org.apache.hadoop.streaming.HadoopStreaming",
+		"-cp", classPath, "org.apache.hadoop.streaming.HadoopStreaming",
 	}
 	c.command = func(w workload) []string {
+		if w.withoutHadoop {
+			return nil
+		}
 		return slices.Concat(launch, w.streamingArgs(
 			fmt.Sprint("mapreduce.local.map.tasks.maximum=", min(runtime.NumCPU(), maxHadoopMaps)),
 			fmt.Sprint("mapreduce.local.reduce.tasks.maximum=", runtime.NumCPU()),
 			fmt.Sprint("mapreduce.task.io.sort.mb=", w.sortBufferMB),
-			fmt.Sprint("fs.local.block.size=", 128<<20),
+			fmt.Sprint("fs.local.block.size=", cmp.Or(w.blockBytes, 128<<20)),
 			"mapreduce.client.progressmonitor.pollinterval=50",
 			"mapreduce.client.completion.pollinterval=50",
 			s.temporaryDirProperty(),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"strconv"
@@ -102,6 +103,25 @@ func prose(rng *rand.Rand, _ int64) func([]byte) []byte {
 			dst = append(append(dst, word()...), ' ')
 		}
 		return append(append(dst, word()...), '\n')
+	}
+}
+
+// keyedProse has a tab after each line's first word.
+func keyedProse(rng *rand.Rand, size int64) func([]byte) []byte {
+	appendLine := prose(rng, size)
+	return func(dst []byte) []byte {
+		start := len(dst)
+		dst = appendLine(dst)
+		dst[start+bytes.IndexByte(dst[start:], ' ')] = '\t'
+		return dst
+	}
+}
+
+func xmlPages(rng *rand.Rand, size int64) func([]byte) []byte {
+	appendLine := prose(rng, size)
+	return func(dst []byte) []byte {
+		dst = appendLine(append(dst, "<page><text>"...))
+		return append(dst[:len(dst)-1], "</text></page>\n"...)
 	}
 }
 

@@ -17,6 +17,18 @@ type input struct {
 	seed     uint64
 	size     int64 // of each file, rounded up to a whole line
 	files    int
+	// convert, in place of generate, makes the file from another input.
+	convert func(to string) error
+}
+
+// derived returns an input that convert makes from this one.
+func (in input) derived(extension string, convert func(to string) error) input {
+	return input{path: in.path + extension, size: in.size, convert: func(to string) error {
+		if err := in.ensure(); err != nil {
+			return err
+		}
+		return convert(to)
+	}}
 }
 
 // ensure generates the input unless it exists. An interrupted run never leaves half of one.
@@ -26,6 +38,12 @@ func (in input) ensure() error {
 	}
 	log.Printf("generating %s", in.path)
 	partial := in.path + ".partial"
+	if in.convert != nil {
+		if err := in.convert(partial); err != nil {
+			return err
+		}
+		return os.Rename(partial, in.path)
+	}
 	paths := []string{partial}
 	if in.files > 0 {
 		paths = make([]string, in.files)

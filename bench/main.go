@@ -1,9 +1,10 @@
-// Bench times Howdah against GNU sort, DuckDB and Hadoop on generated inputs,
-// checks that their outputs agree, and prints the results as Markdown.
+// Bench times Howdah against GNU sort, DuckDB, Hadoop and the codec libraries
+// on generated inputs, checks that their outputs agree, and prints the results as Markdown.
 //
-//	go run ./bench                              every workload and peer
+//	go run ./bench                              the speed and formats suites, with every peer
 //	go run ./bench -only sort,tiny -peers gnu   some of them
 //	go run ./bench -suite memory                Howdah alone, under a memory budget
+//	go run ./bench -suite formats               each format and codec, and fs calls
 //
 // A failed job or a wrong output fails the run. A missed target or a missing peer is only reported.
 package main
@@ -35,9 +36,9 @@ func main() {
 	var s settings
 	flag.StringVar(&s.dir, "dir", ".cache/bench", "work `directory` for inputs, outputs and installed peers")
 	flag.StringVar(&s.howdah, "howdah", "bin/howdah", "`path` of the binary to measure")
-	flag.StringVar(&s.suite, "suite", "speed", "speed or memory")
+	flag.StringVar(&s.suite, "suite", "speed,formats", "comma-separated `suites`: speed, formats or memory")
 	flag.StringVar(&s.only, "only", "", "comma-separated `workloads` (default all)")
-	flag.StringVar(&s.peers, "peers", "gnu,floor,duckdb,hadoop", "comma-separated `peers` of the speed suite, or none")
+	flag.StringVar(&s.peers, "peers", "gnu,floor,duckdb,library,hadoop", "comma-separated `peers`, or none")
 	flag.Uint64Var(&s.seed, "seed", 1, "seed of the inputs")
 	flag.Float64Var(&s.scale, "scale", 1, "`factor` on the size of the inputs")
 	flag.IntVar(&s.runs, "runs", 9, "timed runs of each contender")
@@ -55,6 +56,9 @@ func main() {
 }
 
 func (s settings) run() error {
+	if flag.Arg(0) == libraryCommand {
+		return runLibrary(flag.Args()[1:])
+	}
 	if flag.NArg() > 0 {
 		return fmt.Errorf("unexpected argument %q: select workloads with -only", flag.Arg(0))
 	}
@@ -118,9 +122,13 @@ func (s *settings) enterWorkDirectory() (err error) {
 }
 
 func (s settings) selectWorkloads() ([]workload, error) {
-	suite, ok := map[string][]workload{"speed": s.speedSuite(), "memory": s.memorySuite()}[s.suite]
-	if !ok {
-		return nil, fmt.Errorf("no suite %q: choose speed or memory", s.suite)
+	suites := map[string][]workload{"speed": s.speedSuite(), "memory": s.memorySuite(), "formats": s.formatsSuite()}
+	var suite []workload
+	for name := range strings.SplitSeq(s.suite, ",") {
+		if suites[name] == nil {
+			return nil, fmt.Errorf("no suite %q: choose speed, memory or formats", name)
+		}
+		suite = append(suite, suites[name]...)
 	}
 	if s.only == "" {
 		return suite, nil
@@ -133,7 +141,7 @@ func (s settings) selectWorkloads() ([]workload, error) {
 	for name := range strings.SplitSeq(s.only, ",") {
 		i := slices.Index(names, name)
 		if i < 0 {
-			return nil, fmt.Errorf("no workload %q in the %s suite: choose from %s", name, s.suite, strings.Join(names, ", "))
+			return nil, fmt.Errorf("no workload %q in %s: choose from %s", name, s.suite, strings.Join(names, ", "))
 		}
 		selected = append(selected, suite[i])
 	}
@@ -143,7 +151,7 @@ func (s settings) selectWorkloads() ([]workload, error) {
 // selectContenders returns Howdah and then the peers, installing those it can.
 func (s settings) selectContenders() ([]contender, error) {
 	contenders := []contender{s.howdahContender()}
-	if s.suite == "memory" || s.peers == "none" {
+	if s.peers == "none" {
 		return contenders, nil
 	}
 	for name := range strings.SplitSeq(s.peers, ",") {
@@ -151,7 +159,10 @@ func (s settings) selectContenders() ([]contender, error) {
 		if !ok {
 			return nil, fmt.Errorf("no peer %q: choose from %s, or none", name, flag.Lookup("peers").DefValue)
 		}
-		contenders = append(contenders, find(s))
+		takesPart := func(suite string) bool { return slices.Contains(suitePeers[suite], strings.ToLower(name)) }
+		if slices.ContainsFunc(strings.Split(s.suite, ","), takesPart) {
+			contenders = append(contenders, find(s))
+		}
 	}
 	return contenders, nil
 }
@@ -166,6 +177,9 @@ func missingPeers(contenders []contender) (err error) {
 }
 
 func generateInputs(workloads []workload) error {
+	if err := os.RemoveAll(scratchDir); err != nil { // some inputs are made by jobs
+		return err
+	}
 	for _, w := range workloads {
 		if err := w.input.ensure(); err != nil {
 			return err

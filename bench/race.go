@@ -54,9 +54,9 @@ func (s settings) race(w workload, contenders []contender) (result, error) {
 	if err != nil {
 		return r, err
 	}
-	for round := range s.runs * cmp.Or(w.repeat, 1) {
+	for round := range min(s.runs, cmp.Or(w.maxRounds, s.runs)) * cmp.Or(w.repeat, 1) {
 		for _, e := range turnOrder(runners, round) {
-			if e.spent > s.allowance {
+			if e.spent > s.allowance || round > 0 && w.hadoopOnce && e.name == hadoopName {
 				continue
 			}
 			if err := s.runOnce(w, e); err != nil {

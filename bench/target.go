@@ -1,8 +1,10 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 )
 
 // A target bounds one figure of a workload's result.
@@ -31,6 +33,18 @@ func fasterThan(peer string, factor float64) target {
 	return target{
 		goal: fmt.Sprintf("%gx %s", factor, peer), format: "%.2fx", limit: factor, atLeast: true,
 		figure: func(r result, _ []result) float64 { return r.speedupOver(peer) },
+	}
+}
+
+// eitherOf is the lower of two targets that are each a least figure. It measures
+// how many times over the easier one is met, among those that were measured.
+func eitherOf(a, b target) target {
+	return target{
+		goal: a.goal + " or " + b.goal, format: "%.2fx the target", limit: 1, atLeast: true,
+		figure: func(r result, all []result) float64 {
+			shares := []float64{a.figure(r, all) / a.limit, b.figure(r, all) / b.limit}
+			return slices.MaxFunc(shares, cmp.Compare) // which, unlike max, ranks NaN lowest
+		},
 	}
 }
 

@@ -24,6 +24,8 @@ func TestTargets(t *testing.T) {
 		{fasterThan(gnuName, 4), "4.00x", "met"},
 		{fasterThan(gnuName, 5), "4.00x", "**missed**"},
 		{fasterThan(hadoopName, 15), "", "not measured"},
+		{eitherOf(fasterThan(gnuName, 8), fasterThan(gnuName, 2)), "2.00x the target", "met"},
+		{eitherOf(fasterThan(hadoopName, 1), fasterThan(gnuName, 8)), "0.50x the target", "**missed**"},
 		{withinFactorOf(gnuName, 1.3), "0.25x", "met"},
 		{peaksUnderMegabytes(700), "900 MB", "**missed**"},
 		{timePerByteWithin("small", 2), "0.20x", "met"},

@@ -22,12 +22,21 @@ type workload struct {
 	reference string
 	// repeat multiplies the rounds of a job too short to time well.
 	repeat int
+	// maxRounds, if set, cuts the rounds of a job in a long suite.
+	maxRounds int
+	// printOutput is a shell command that prints the lines of an output that is not plain part files.
+	printOutput string
 
-	properties   []string // NAME=value, for Howdah and Hadoop
-	options      []string // of Hadoop Streaming
-	sortBufferMB int      // Hadoop's
-	gnu, floor   string   // shell pipelines
-	duckdb       string   // a query
+	properties    []string // NAME=value, for Howdah and Hadoop
+	options       []string // of Hadoop Streaming
+	sortBufferMB  int      // Hadoop's
+	blockBytes    int      // Hadoop's, if not 128 MiB
+	hadoopOnce    bool
+	withoutHadoop bool
+	fs            []string // the arguments of howdah fs, in place of a job
+	library       []string // the action and codec of the library peer
+	gnu, floor    string   // shell pipelines
+	duckdb        string   // a query
 
 	targets []target
 }
