@@ -471,8 +471,8 @@ var RecordSlowMatch = Property[bool]{"stream.recordreader.slowmatch"}
 // under slowmatch, which sets the default search distance.
 var RecordMaxExpected = Property[int64]{"stream.recordreader.maxrec"}
 
-// RecordLookahead is stream.recordreader.lookahead. Under slowmatch the next
-// mark is sought within the larger of this distance and
+// RecordLookahead is stream.recordreader.lookahead. Under slowmatch the end of
+// a record is sought within the larger of this distance and
 // stream.recordreader.maxrec, and auto is twice the latter.
 var RecordLookahead = Property[int64]{"stream.recordreader.lookahead"}
 

@@ -36,8 +36,16 @@ func (t TextOutput) Create(part vfs.Path, schema record.Schema) (Writer, error) 
 		Schema: schema, Separator: t.Separator,
 		OmitKey: schema.Key == record.Null, OmitValue: schema.Value == record.Null,
 	})
+	if schema == (record.Schema{Key: record.Null, Value: record.Null}) {
+		return silentWriter{w}, nil
+	}
 	return w, nil
 }
+
+// silentWriter writes no line for records that have neither key nor value.
+type silentWriter struct{ Writer }
+
+func (silentWriter) Write(*record.Batch) error { return nil }
 
 type textWriter struct {
 	*record.LineWriter

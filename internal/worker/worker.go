@@ -13,6 +13,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/plan"
 	"github.com/howdah-mr/howdah/internal/proc"
 	"github.com/howdah-mr/howdah/internal/program"
+	"github.com/howdah-mr/howdah/internal/program/builtin"
 	"github.com/howdah-mr/howdah/internal/program/streaming"
 	"github.com/howdah-mr/howdah/internal/record"
 	"github.com/howdah-mr/howdah/internal/seqfile"
@@ -108,7 +109,8 @@ func (j *Job) run(ctx context.Context, id tracker.AttemptID, t *task.Task) (resu
 		result.Err = &AttemptError{Attempt: id, Split: split, Err: err}
 		result.Fatal = is[*record.TooLongError](err)
 		result.Permanent = is[*streaming.StartError](err) || is[*codec.DamageError](err) ||
-			is[*record.DamageError](err) || is[*seqfile.UnsupportedError](err) || is[*task.MixedTypesError](err)
+			is[*record.DamageError](err) || is[*seqfile.UnsupportedError](err) || is[*task.MixedTypesError](err) ||
+			is[*builtin.ValueError](err)
 	}
 	return result
 }

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -35,33 +34,11 @@ func TestCases(t *testing.T) {
 			root := t.TempDir()
 			want := unpack(t, path, root)
 			got, log := runScript(t, root)
-			missing, listed := notBuilt[name]
-			switch {
-			case !listed && got != want:
+			if got != want {
 				t.Errorf("the output differs from Hadoop's (-want +got):\n%s\n%s", cmp.Diff(want, got), log)
-			case listed && got == want:
-				t.Error("the case passes now: take it out of notBuilt")
-			case listed && !refusalNames(log, missing):
-				t.Errorf("the case should fail with a refusal that names %s:\n%s", missing, log)
-			case listed:
-				t.Skip("not built yet:", missing)
 			}
 		})
 	}
-}
-
-func TestNotBuiltListsOnlyCases(t *testing.T) {
-	for name := range notBuilt {
-		if _, err := os.Stat(filepath.Join("cases", name+".txtar")); err != nil {
-			t.Error(err)
-		}
-	}
-}
-
-func refusalNames(log, feature string) bool {
-	return slices.ContainsFunc(strings.Split(log, "\n"), func(line string) bool {
-		return strings.Contains(line, feature) && (strings.Contains(line, " ERROR ") || strings.HasPrefix(line, "howdah: "))
-	})
 }
 
 // unpack writes a case's script to root and its files to root/work.
