@@ -3,3 +3,6 @@
 package mem
 
 func adviseHuge([]byte) {}
+
+// Populate does nothing here.
+func Populate([]byte) {}

@@ -87,7 +87,7 @@ func (p *Process) Unread() int {
 var ErrInputStopped = errors.New("the command takes no more input")
 
 // StopInput makes writes to Stdin fail, even one that is waiting.
-func (p *Process) StopInput() { _ = p.pipes[0].file.SetWriteDeadline(time.Unix(0, 1)) }
+func (p *Process) StopInput() { p.pipes[0].stop() }
 
 // Terminate asks the group to end, and abandons it after grace.
 func (p *Process) Terminate(grace time.Duration) {
@@ -110,7 +110,7 @@ func (p *Process) AbandonAfter(delay time.Duration) {
 	p.lastCall = time.AfterFunc(delay, func() {
 		p.signal(syscall.SIGKILL)
 		for _, pipe := range p.pipes {
-			_ = pipe.file.SetDeadline(time.Unix(0, 1))
+			pipe.stop()
 		}
 	})
 }

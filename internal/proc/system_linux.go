@@ -2,7 +2,6 @@ package proc
 
 import (
 	"bytes"
-	"errors"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -23,28 +22,20 @@ func ownGroup() *syscall.SysProcAttr {
 
 func openPipe(ends []int) error { return syscall.Pipe2(ends, syscall.O_CLOEXEC) }
 
-func resizePipe(fd, size int) {
-	// An ordinary user may have run out of pipe pages, which only costs speed.
-	_, _ = unix.FcntlInt(uintptr(fd), unix.F_SETPIPE_SZ, size)
+// resizePipe fails when an ordinary user has run out of pipe pages, which only costs speed.
+func resizePipe(fd, size int) bool {
+	_, err := unix.FcntlInt(uintptr(fd), unix.F_SETPIPE_SZ, size)
+	return err == nil
 }
 
 // Splice lends the pipe pages of the page cache, and so saves filling its own.
 func (p *pipe) Splice(file *os.File, offset int64, length int) (sent int) {
-	p.count(length)
-	conn, err := p.file.SyscallConn()
-	if err != nil {
-		return 0
+	for n := 1; n > 0 && sent < length; sent += n {
+		n, _ = p.transfer(unix.POLLOUT, func(fd int) (int, error) {
+			n, err := unix.Splice(int(file.Fd()), &offset, fd, nil, length-sent, unix.SPLICE_F_NONBLOCK)
+			return int(n), err
+		})
 	}
-	_ = conn.Write(func(fd uintptr) (done bool) {
-		for sent < length {
-			n, err := unix.Splice(int(file.Fd()), &offset, int(fd), nil, length-sent, unix.SPLICE_F_NONBLOCK)
-			if n <= 0 {
-				return !errors.Is(err, syscall.EAGAIN)
-			}
-			sent += int(n)
-		}
-		return true
-	})
 	return sent
 }
 

@@ -24,7 +24,7 @@ func openPipe(ends []int) error {
 	return err
 }
 
-func resizePipe(int, int) {}
+func resizePipe(int, int) bool { return false }
 
 func bytesWaiting(fd int) int {
 	const fionread = 0x4004667f

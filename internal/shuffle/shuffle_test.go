@@ -167,6 +167,25 @@ func TestOutputThatFitsNeverTouchesTheDisk(t *testing.T) {
 	}
 }
 
+func TestReservedMemoryStaysWithinTheBudgetAndHoldsRuns(t *testing.T) {
+	config := testConfig(1, 7*slabSize)
+	config.InputBytes = 1 << 50
+	store, pairs := newTestStore(t, config), []pair{{"key", strings.Repeat("v", slabSize*3/4)}}
+	first, _ := collect(t, store, plainAttempt, pairs)
+	store.Expect(first, slabSize)
+	if reserved := len(store.reserve.slabs); reserved != 2 {
+		t.Errorf("reserved %d slabs", reserved)
+	}
+	second, _ := collect(t, store, plainAttempt, pairs)
+	if left := len(store.reserve.slabs); left != 1 {
+		t.Errorf("%d slabs are left", left)
+	}
+	store.Trim()
+	if got, _, err := reduce(t.Context(), store, []*Output{first, second}, 0); err != nil || !slices.Equal(got, slices.Repeat(pairs, 2)) {
+		t.Errorf("got %d records, error %v", len(got), err)
+	}
+}
+
 func TestRepeatedRecordsAreKeptAsCounts(t *testing.T) {
 	output, _ := collect(t, newTestStore(t, testConfig(1, 64<<20)), plainAttempt,
 		slices.Repeat([]pair{{"the", "1"}, {"a", "1"}}, 100_000))

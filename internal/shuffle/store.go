@@ -42,7 +42,7 @@ type Config struct {
 
 const (
 	leastBuffer = 32 << 10
-	slabSize    = 64 << 20
+	slabSize    = 32 << 20
 )
 
 // idealBuffer trades sorting within the processor's cache against making few
@@ -67,6 +67,7 @@ type Store struct {
 	bufferSize int
 	idle       chan *workspace
 	workspaces []*workspace
+	reserve    reserve
 
 	mutex sync.Mutex
 	room  int64  // what is left of the share for runs
@@ -131,8 +132,9 @@ func (s *Store) recycle(w *workspace) {
 	s.idle <- w
 }
 
-// Trim gives the memory of idle sort buffers back, for merges to use.
+// Trim gives back the memory that was meant for maps, for merges to use.
 func (s *Store) Trim() {
+	s.reserve.close()
 	for range len(s.idle) {
 		w := <-s.idle
 		for _, b := range []**buffer{&w.records, &w.combined} {
@@ -148,6 +150,7 @@ func (s *Store) Trim() {
 
 // Close discards all map output. No collector or merge may be in use.
 func (s *Store) Close() error {
+	s.reserve.close()
 	var errs []error
 	for _, w := range s.workspaces {
 		w.records.release()
@@ -159,6 +162,19 @@ func (s *Store) Close() error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// Expect says that a map made output of inputBytes. The first call takes that
+// as a sample of the job, and has the memory for the rest made ready.
+func (s *Store) Expect(output *Output, inputBytes int64) {
+	if inputBytes < slabSize/4 || s.config.MapMemory > 0 {
+		return // too small a sample, or one that may not be held
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	others := float64(s.config.InputBytes)/float64(inputBytes) - float64(s.config.MapSlots)
+	expected := min(s.room, int64(others*float64(output.Bytes())))
+	s.reserve.fill(int((expected - int64(len(s.free))) / slabSize))
 }
 
 // hold copies blocks into memory if there is room.
@@ -182,10 +198,13 @@ func (s *Store) addSlab(atLeast int) bool {
 	if len(s.homes) == 0 {
 		small = smallPages
 	}
-	slab, err := mem.Map(max(atLeast, int(min(s.room, slabSize))), small)
-	if err != nil {
-		s.room = 0 // the system has less to give than the budget says
-		return false
+	slab := s.reserve.take(atLeast)
+	if slab == nil {
+		var err error
+		if slab, err = mem.Map(max(atLeast, int(min(s.room, slabSize))), small); err != nil {
+			s.room = 0 // the system has less to give than the budget says
+			return false
+		}
 	}
 	s.slab, s.free = len(s.homes), slab
 	s.homes = append(s.homes, home{memory: slab})

@@ -54,6 +54,7 @@ func (t *Task) Map(ctx context.Context) (output *shuffle.Output, err error) {
 	if output, err = collector.Finish(); err != nil {
 		return nil, err
 	}
+	t.Store.Expect(output, t.Job.Splits[t.Index].Length)
 	t.add(counter.MapOutputBytes, size)
 	t.add(counter.MapOutputMaterializedBytes, output.Bytes())
 	t.addStats(&collector.Stats)
