@@ -1,6 +1,6 @@
 export CGO_ENABLED = 0
 
-.PHONY: build example test race lint bench bench-memory
+.PHONY: build example test test-clients race lint bench bench-memory
 
 build:
 	go build -trimpath -o bin/howdah ./cmd/howdah
@@ -14,6 +14,10 @@ example: build
 
 test:
 	go test ./...
+
+# Installs mrjob, Luigi and Hadoop on its first run. Needs Python, a JDK and Maven.
+test-clients:
+	HOWDAH_TEST_CLIENTS=1 go test -count=1 ./test/clients
 
 race:
 	CGO_ENABLED=1 go test -race ./...
