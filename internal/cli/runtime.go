@@ -2,7 +2,7 @@ package cli
 
 import "runtime"
 
-// tuneRuntime suits Go's runtime to running a job, until done is called.
+// tuneRuntime suits Go's runtime to running a job. Call done after the job.
 func tuneRuntime() (done func()) {
 	// A thread that starts a process or waits for the disk keeps its place among
 	// the GOMAXPROCS for a while, so without spare places a core would idle.

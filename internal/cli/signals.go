@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -17,7 +18,8 @@ func (i interruption) Error() string { return "stopped by " + unix.SignalName(sy
 func (i interruption) exitStatus() exitStatus { return 128 + exitStatus(i) }
 
 // interruptible returns a context that the first SIGINT, SIGTERM or SIGHUP
-// cancels. A second ends the process at once, leaving the guard to clean up.
+// cancels. A later one ends the process at once, leaving its commands to the
+// guard and its files to the next job.
 func interruptible(parent context.Context) (context.Context, func()) {
 	ctx, cancel := context.WithCancelCause(parent)
 	signals := make(chan os.Signal, 1)
@@ -33,6 +35,8 @@ func interruptible(parent context.Context) (context.Context, func()) {
 		select {
 		case s := <-signals:
 			cancel(interruption(s.(syscall.Signal)))
+			// timeout(1) sends its signal twice, to the process and to its group.
+			time.Sleep(300 * time.Millisecond)
 		case <-ctx.Done():
 		}
 		signal.Stop(signals)

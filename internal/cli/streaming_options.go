@@ -51,7 +51,7 @@ var streamingOptions = slices.Concat([]option{
 })
 
 // idleOptions are accepted with a warning, which their help provides.
-var idleOptions = []string{"mapdebug", "reducedebug", "libjars", "tokenCacheFile", "background"}
+var idleOptions = []string{"mapdebug", "reducedebug", "libjars", "tokenCacheFile", "background", "debug"}
 
 // ownedProperties are set by options, over any -D or -jobconf.
 var ownedProperties = []struct {

@@ -19,7 +19,7 @@ func randomBytes(n int) []byte {
 }
 
 func TestFileHoldsExactlyWhatWasWritten(t *testing.T) {
-	for _, size := range []int{0, 1, cachedBytes, cachedBytes + 1, cachedBytes + stageSize, cachedBytes + 3*stageSize + 77} {
+	for _, size := range []int{0, 1, cachedBytes, cachedBytes + 1, cachedBytes + largestStage, cachedBytes + 3*largestStage + 77} {
 		name, data := filepath.Join(t.TempDir(), "file"), randomBytes(size)
 		w, err := Create(name)
 		if err != nil {
@@ -35,7 +35,7 @@ func TestFileHoldsExactlyWhatWasWritten(t *testing.T) {
 
 func TestFlushedRangesReadBackFromAFileWithNoName(t *testing.T) {
 	dir, data := t.TempDir(), randomBytes(3<<20+5)
-	w, err := CreateUnnamed(dir)
+	w, err := CreateUnnamed(dir, 1_000_000)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -16,11 +16,12 @@ import (
 const (
 	// Alignment is what direct I/O needs of offsets, lengths and addresses.
 	Alignment = 4096
-	// WriterMemory is what a Writer holds once its file is large.
-	WriterMemory = 2 * stageSize
+	// WriterMemory is the most that a Writer holds, once its file is large.
+	WriterMemory = 2 * largestStage
 
-	cachedBytes = 4 << 20
-	stageSize   = mem.HugePage
+	cachedBytes  = 4 << 20
+	leastStage   = 64 << 10
+	largestStage = mem.HugePage
 )
 
 // Writer appends to a new file. Past the first few megabytes it fills one
@@ -29,6 +30,7 @@ type Writer struct {
 	file   *os.File
 	offset int64 // of the next byte given to Write
 
+	stageSize    int
 	region       []byte // both buffers; nil while the file is small
 	stage, spare []byte
 	writing      chan error // non-nil while spare is being written
@@ -41,12 +43,12 @@ func Create(name string) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{file: file}, nil
+	return &Writer{file: file, stageSize: largestStage}, nil
 }
 
 // CreateUnnamed makes a file in dir that vanishes when it is closed or the
-// process dies.
-func CreateUnnamed(dir string) (*Writer, error) {
+// process dies. Its buffers take about memory bytes.
+func CreateUnnamed(dir string, memory int) (*Writer, error) {
 	file, err := os.CreateTemp(dir, "spill-")
 	if err != nil {
 		return nil, err
@@ -54,7 +56,7 @@ func CreateUnnamed(dir string) (*Writer, error) {
 	if err := os.Remove(file.Name()); err != nil {
 		return nil, errors.Join(err, file.Close())
 	}
-	return &Writer{file: file}, nil
+	return &Writer{file: file, stageSize: min(largestStage, max(leastStage, memory/2)) &^ (Alignment - 1)}, nil
 }
 
 // Offset is where the next byte will be written.
@@ -83,10 +85,10 @@ func (w *Writer) Write(p []byte) (int, error) {
 }
 
 func (w *Writer) goDirect() (err error) {
-	if w.region, err = mem.Map(WriterMemory, 0); err != nil {
+	if w.region, err = mem.Map(2*w.stageSize, 0); err != nil {
 		return err
 	}
-	w.stage, w.spare = w.region[:0:stageSize], w.region[stageSize:stageSize]
+	w.stage, w.spare = w.region[:0:w.stageSize], w.region[w.stageSize:w.stageSize]
 	setDirect(w.file, true)
 	return nil
 }

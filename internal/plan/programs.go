@@ -66,13 +66,16 @@ func (j *Job) planPrograms(o Streaming) (err error) {
 	// Only a binary part file records its types.
 	typedOutput := outputFormats.chosen(s) != textOutput && outputFormats.chosen(s) != nullOutput
 	if j.Reduces == 0 {
+		if o.Combiner != "" || o.Reducer != "" && o.Reducer != noReducer {
+			j.warn("The job has no reduces, so no reducer or combiner runs.")
+		}
 		return outputTypes.settle(s, j.Mapper, typedOutput)
 	}
 	if err := errors.Join(mapTypes.settle(s, j.Mapper, true), j.planKeys()); err != nil {
 		return err
 	}
 	if combiner.isCommand() || combiners.chosen(s) != "" {
-		if err := j.planCombiner(combiner, mapper.cutter(s), reducer.cutter(s)); err != nil {
+		if err := j.planCombiner(combiner, mapper, reducer); err != nil {
 			return err
 		}
 	}
@@ -82,15 +85,23 @@ func (j *Job) planPrograms(o Streaming) (err error) {
 	return outputTypes.settle(s, j.Reducer, typedOutput)
 }
 
-func (j *Job) planCombiner(combiner stage, mapperCut, reducerCut record.Cutter) (err error) {
+func (j *Job) planCombiner(combiner, mapper, reducer stage) (err error) {
 	shuffled := j.Mapper.Schema()
 	if j.Combiner, err = j.program(combiner, shuffled); err != nil || j.Combiner == nil {
 		return err
 	}
 	if command, ok := j.Combiner.(*streaming.Command); ok && command.Output.Protocol.IsLines() {
-		command.Output = streaming.Output{Protocol: streaming.Text, Cut: combinerCut(command.Input.Separator, mapperCut, reducerCut)}
+		var mapperCut record.Cutter
+		if mapper.isCommand() {
+			mapperCut = mapper.cutter(j.Settings)
+		}
+		separator := command.Input.Separator
+		command.Output = streaming.Output{Protocol: streaming.Text, Cut: combinerCut(separator, mapperCut, reducer.cutter(j.Settings))}
 		if shuffled == streaming.KeyOnly.Schema() {
-			command.Output.Protocol = streaming.KeyOnly
+			command.Input.Protocol = streaming.KeyOnly
+			command.Output = streaming.Output{Protocol: streaming.KeyOnly, Cut: record.Cutter{}.Cut}
+		} else if !bytes.Equal(separator, mapperCut.Separator) {
+			j.Combiner = streaming.Bypass{Program: command, Separator: separator}
 		}
 	}
 	if written := j.Combiner.Schema(); written != shuffled {
@@ -127,9 +138,6 @@ func (j *Job) program(st stage, in record.Schema) (program.Program, error) {
 // were cut at a later one. A line without it is cut as a reducer's would be, or
 // failing that as a mapper's, since a combiner is often a copy of one of those.
 func combinerCut(separator []byte, mapper, reducer record.Cutter) func(*record.Batch) {
-	if mapper.Separator == nil {
-		return mapper.Cut
-	}
 	given := record.Cutter{Separator: separator, Fields: 1}
 	if bytes.Equal(separator, mapper.Separator) {
 		given.Fields = mapper.Fields

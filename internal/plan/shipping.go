@@ -21,7 +21,11 @@ func (j *Job) planShipping(o Streaming) (err error) {
 	return err
 }
 
-var scriptExtensions = []string{".py", ".pl", ".rb", ".sh", ".awk", ".sed", ".js", ".php", ".lua", ".R", ".r"}
+// interpreters take a script as their first operand, and programReaders after -f.
+var (
+	interpreters   = []string{"python", "pypy", "perl", "ruby", "sh", "bash", "dash", "zsh", "Rscript", "node", "php", "lua", "julia"}
+	programReaders = []string{"awk", "gawk", "mawk", "nawk", "sed"}
+)
 
 // shipScript makes a command's words right for the task's directory. They may
 // name a file by its path here, whether or not it is shipped, as they can under
@@ -31,13 +35,15 @@ func (j *Job) shipScript(words []string) {
 		words[0] = j.shippedName(words[0])
 		return
 	}
-	for i, word := range words[1:] {
-		if !strings.HasPrefix(word, "-") {
-			if slices.Contains(scriptExtensions, filepath.Ext(word)) {
-				words[1+i] = j.shippedName(word)
-			}
-			return
-		}
+	script := -1
+	if name := strings.TrimRight(words[0], "0123456789."); slices.Contains(interpreters, name) {
+		script = 1 + slices.IndexFunc(words[1:], func(word string) bool { return !strings.HasPrefix(word, "-") })
+	} else if slices.Contains(programReaders, name) {
+		script = 1 + slices.Index(words, "-f")
+	}
+	// After these the word is a program's text or a module's name.
+	if script > 0 && script < len(words) && !slices.Contains([]string{"-c", "-m"}, words[script-1]) {
+		words[script] = j.shippedName(words[script])
 	}
 }
 
@@ -67,7 +73,7 @@ func (j *Job) shippedName(path string) string {
 	}
 	j.Shipped = append(j.Shipped, ship.Item{Source: source, Name: name})
 	j.Notes = append(j.Notes, fmt.Sprintf("Shipping %s, as if it were given with -files.", path))
-	return "./" + name
+	return name
 }
 
 // describeShipping sets the properties that tell tasks what was shipped.

@@ -138,7 +138,7 @@ func (b *buffer) sort() *sortedBuffer {
 	spare, free = mem.Carve[entry](free, largest)
 	s.followers, _ = mem.Carve[uint32](free, b.followers)
 	s.arena, s.groupedEnd = b.region, min(b.groupedEnd, b.used)
-	s.shared, s.strip = b.shared, 0
+	s.shared, s.strip, s.meanSize = b.shared, 0, b.used/total
 	s.partition, s.next, s.follower, s.followerEnd = 0, 0, 0, 0
 
 	b.index()

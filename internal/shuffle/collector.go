@@ -15,8 +15,8 @@ import (
 // Attempt is what the shuffle needs of the task that uses it. The functions
 // may be called from several goroutines at once.
 type Attempt struct {
-	// Combine, if not nil, runs a map's combiner from in to out. The input has
-	// equal keys together, and is sorted within each partition.
+	// Combine, if not nil, runs a map's combiner from in to out. The input is
+	// one partition after another, each sorted.
 	Combine func(ctx context.Context, in record.Source, out record.Sink) error
 	// Advanced is called while work goes on that no record shows.
 	Advanced func()

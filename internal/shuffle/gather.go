@@ -11,6 +11,7 @@ const cacheLine = 64
 type sortedBuffer struct {
 	arena      []byte
 	groupedEnd int
+	meanSize   int    // of a group
 	shared     []byte // what every key begins with
 	strip      int    // how much of that the blocks leave out
 	entries    []entry

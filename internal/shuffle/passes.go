@@ -1,6 +1,7 @@
 package shuffle
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -48,7 +49,10 @@ type load struct {
 
 func (l load) plus(g *segment) load {
 	// Up to a block of each segment is carried into a window beyond its size.
-	l.segments, l.memory = l.segments+1, l.memory+2*blockSize
+	l.segments, l.memory = l.segments+1, l.memory+2*min(blockSize, g.bytes())
+	if len(g.prefix) > 0 {
+		l.memory += 2 * int64(g.maxBlock) // in case the prefix has to be put back
+	}
 	if g.file != nil {
 		l.onDisk, l.memory = l.onDisk+1, l.memory+2*leastRead+2*int64(g.maxBlock)
 	}
@@ -65,7 +69,7 @@ func (l load) plusAll(segments []segment) load {
 // fits is true of any two segments, or merging would never end.
 func (p *mergePlan) fits(l load) bool {
 	factor := p.store.config.MergeFactor
-	return l.segments <= 2 || l.segments <= maxFanIn && l.memory <= p.memory/2 && (factor == 0 || l.onDisk <= factor)
+	return l.segments <= 2 || l.memory <= p.memory/2 && l.onDisk <= cmp.Or(factor, maxFanIn)
 }
 
 func (p *mergePlan) shape(segments []segment) mergeShape {

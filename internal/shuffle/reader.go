@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
+	"github.com/howdah-mr/howdah/internal/diskio"
 	"github.com/howdah-mr/howdah/internal/record"
 )
 
@@ -29,8 +30,9 @@ func (s *Store) NewReader(ctx context.Context, outputs []*Output, partition int,
 	for i := range segments {
 		r.Bytes += segments[i].bytes()
 	}
+	share := s.working / int64(min(s.config.ReduceSlots, s.config.Partitions))
 	plan := mergePlan{
-		store: s, memory: s.working / int64(min(s.config.ReduceSlots, s.config.Partitions)),
+		store: s, memory: max(share/2, share-diskio.WriterMemory), // the part file needs some
 		cores: s.config.Cores, stats: &r.Stats, advanced: attempt.Advanced,
 	}
 	var err error

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 	"sort"
 )
 
@@ -14,8 +15,8 @@ type run struct {
 	maxBlock int
 }
 
-// A prefix is worth leaving out between these lengths.
-const leastPrefix, longestPrefix = 4, 255
+// A prefix is worth leaving out between these lengths, if it is this fraction of a record.
+const leastPrefix, longestPrefix, prefixShare = 4, 255, 32
 
 // extent is adjacent blocks of one partition.
 type extent struct {
@@ -55,16 +56,19 @@ func (o *Output) Bytes() (total int64) {
 // writeRun stores a sorted buffer: in memory while mayHold and the budget
 // allow, and from then on in w's file.
 func (s *Store) writeRun(w *workspace, sorted *sortedBuffer, mayHold func(size int) bool) (r run, spilled int64, err error) {
-	if len(sorted.shared) >= leastPrefix {
+	defer func() { r.extents = slices.Clone(r.extents) }() // without the slack of append
+	if len(sorted.shared) >= max(leastPrefix, sorted.meanSize/prefixShare) {
 		r.prefix = bytes.Clone(sorted.shared[:min(len(sorted.shared), longestPrefix)])
 		sorted.strip = len(r.prefix)
 	}
 	for inMemory := true; ; {
 		blocks, err := sorted.nextBlocks()
-		if errors.Is(err, io.EOF) && inMemory {
+		if errors.Is(err, io.EOF) && !inMemory {
+			return r, spilled, w.checked(w.file.failed("write", w.file.Flush()))
+		} else if errors.Is(err, io.EOF) {
 			return r, 0, nil
 		} else if err != nil {
-			return r, spilled, w.checked(w.file.failed("write", w.file.Flush()))
+			return r, 0, err
 		}
 		r.maxBlock = max(r.maxBlock, largestBlock(blocks))
 		if inMemory && mayHold(len(blocks)) {

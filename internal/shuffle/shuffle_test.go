@@ -35,7 +35,7 @@ func testConfig(partitions int, memory int64) Config {
 func newTestStore(t *testing.T, config Config, dirs ...string) *Store {
 	t.Helper()
 	store := NewStore(config, append(dirs, t.TempDir()))
-	t.Cleanup(func() { _ = store.Close() })
+	t.Cleanup(store.Close)
 	return store
 }
 
@@ -159,7 +159,7 @@ func TestOutputThatFitsNeverTouchesTheDisk(t *testing.T) {
 	config := testConfig(1, 64<<20)
 	config.MergeFactor = 2
 	store := NewStore(config, []string{filepath.Join(t.TempDir(), "missing")})
-	defer func() { _ = store.Close() }()
+	defer store.Close()
 	var outputs []*Output
 	for range 5 {
 		output, _ := collect(t, store, plainAttempt, numbered(10_000))

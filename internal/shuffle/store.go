@@ -63,13 +63,14 @@ func idealBuffer(config Config) int64 {
 // once the maps are done the reduces' merges. The rest holds runs, first come
 // first served. Nothing is evicted: a run that finds no room goes to disk.
 type Store struct {
-	config     Config
-	dirs       []string
-	working    int64
-	bufferSize int
-	idle       chan *workspace
-	workspaces []*workspace
-	reserve    reserve
+	config       Config
+	dirs         []string
+	working      int64
+	bufferSize   int
+	writerMemory int64 // of each spill file
+	idle         chan *workspace
+	workspaces   []*workspace
+	reserve      reserve
 
 	mutex sync.Mutex
 	room  int64  // what is left of the share for runs
@@ -98,7 +99,9 @@ func NewStore(config Config, dirs []string) *Store {
 	s.working = max(config.Memory/4, min(config.Memory/2, 512<<20))
 	s.room = config.Memory - max(s.working, int64(config.DiskShare*float64(config.Memory)))
 
-	size := s.working/int64(config.MapSlots) - diskio.WriterMemory
+	size := s.working / int64(config.MapSlots)
+	s.writerMemory = min(size/4, diskio.WriterMemory)
+	size -= s.writerMemory
 	size = size * tableShare / (tableShare + 1)
 	if config.Combines {
 		size /= 2
@@ -151,19 +154,17 @@ func (s *Store) Trim() {
 }
 
 // Close discards all map output. No collector or merge may be in use.
-func (s *Store) Close() error {
+func (s *Store) Close() {
 	s.reserve.close()
-	var errs []error
 	for _, w := range s.workspaces {
 		w.records.release()
 		w.combined.release()
 	}
 	for _, h := range s.homes {
 		if mem.Unmap(h.memory); h.file != nil {
-			errs = append(errs, h.file.Close())
+			closeAll([]*spillFile{h.file})
 		}
 	}
-	return errors.Join(errs...)
 }
 
 // Expect says that a map made output of inputBytes. The first call takes that
@@ -223,7 +224,7 @@ func (s *Store) newFile() (*spillFile, error) {
 	for i := range s.dirs {
 		file := &spillFile{dir: s.dirs[(first+i)%len(s.dirs)], codec: s.config.Codec}
 		var err error
-		if file.Writer, err = diskio.CreateUnnamed(file.dir); err == nil {
+		if file.Writer, err = diskio.CreateUnnamed(file.dir, int(s.writerMemory)); err == nil {
 			return file, nil
 		}
 		errs = append(errs, file.failed("write", err))

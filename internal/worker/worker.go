@@ -177,16 +177,15 @@ func (j *Job) Warnings() []string { return j.places.warnings }
 
 // Close releases the job once no attempt is running. Unless it succeeded, that
 // includes processes which its commands left running outside their groups.
-func (j *Job) Close(state tracker.State) error {
+func (j *Job) Close(state tracker.State) {
 	j.goroutines.Wait()
 	if state != tracker.Succeeded {
 		j.places.guard.KillStrays()
 	}
 	j.places.guard.Close()
-	if j.store == nil {
-		return nil
+	if j.store != nil {
+		j.store.Close()
 	}
-	return j.store.Close()
 }
 
 // AttemptError is why an attempt did not succeed.

@@ -58,7 +58,7 @@ func Run(ctx context.Context, job *plan.Job, reporter report.Reporter) (outcome 
 	if d.worker, err = worker.Open(ctx, job, slots, space.Dirs(), d.output, d.results); err != nil {
 		return Outcome{}, err
 	}
-	defer func() { cleanUp("the map output", d.worker.Close(outcome.State)) }()
+	defer func() { d.worker.Close(outcome.State) }()
 
 	for _, skipped := range space.Skipped() {
 		d.warn(skipped.Error())
