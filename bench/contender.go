@@ -39,6 +39,9 @@ func (s settings) howdahContender() contender {
 		c.version = info.Main.Version + ", " + info.GoVersion
 	}
 	c.command = func(w workload) []string {
+		if w.script != "" {
+			return []string{"bash", "-c", "exec >" + outputPath + "\n" + w.script, w.name, s.howdah, w.input.path}
+		}
 		if w.fs != nil {
 			return append([]string{s.howdah, "fs"}, w.fs...)
 		}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	_ "embed"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -174,5 +175,12 @@ func (s settings) fsCalls(in input) []workload {
 		call("true", printed, "-test", "-e", in.path),
 		call("", printed, "-cat", in.path),
 		call("", "cat "+outputPath, "-put", in.path, outputPath),
+		{
+			name: "mrjob-three-steps", input: in, script: mrjobCalls, printOutput: "cat " + outputPath,
+			withoutHadoop: true, targets: []target{takesAtMostMilliseconds(300)},
+		},
 	}
 }
+
+//go:embed mrjob.sh
+var mrjobCalls string

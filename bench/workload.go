@@ -34,6 +34,7 @@ type workload struct {
 	hadoopOnce    bool
 	withoutHadoop bool
 	fs            []string // the arguments of howdah fs, in place of a job
+	script        string   // for bash, given the binary and the input, in place of a job
 	library       []string // the action and codec of the library peer
 	gnu, floor    string   // shell pipelines
 	duckdb        string   // a query
