@@ -19,11 +19,10 @@ const (
 	// before it shrinks all their new ones to two pages.
 	pipeBudget = 16 << 20
 
-	// A transfer of less than trickle bytes is followed by a nap, not a wait.
-	trickle = 32 << 10
-	nap     = time.Millisecond
-	// nappingSize is the smallest pipe that keeps a command busy through a nap.
-	nappingSize = 256 << 10
+	// A pipe is judged after this many transfers. Small ones are below trickle.
+	sampleTransfers = 256
+	trickle         = 32 << 10
+	nap             = time.Millisecond
 	// stopCheckMillis is how soon a wait outside Go's poller notices stop.
 	stopCheckMillis = 20
 )
@@ -35,8 +34,9 @@ func pipeSizeFor(commands int) int {
 
 // pipe is our end of a pipe to a command. Only stop may be called concurrently.
 //
-// Once it proves busy it grows, and leaves Go's poller. Most scripts move a few
-// kilobytes at a time, and waking for each would take a tenth of the machine.
+// Once it proves busy it grows. Most scripts move a few kilobytes at a time, and
+// waking for each would take a tenth of the machine; so a pipe that trickles
+// leaves Go's poller, and naps while the data gathers.
 type pipe struct {
 	file    *os.File // closed once the pipe has left the poller
 	fd      int
@@ -44,7 +44,9 @@ type pipe struct {
 	stopped atomic.Bool
 
 	moved, last int // bytes in all, and in the last transfer
-	fullSize    int // 0 once grown, or if it is not to grow
+	transfers   int
+	fullSize    int       // what it may grow to
+	grownAt     time.Time // zero until it has
 	// leftover is what remains to be read after stop; -1 before it.
 	leftover int
 }
@@ -71,9 +73,24 @@ func (p *pipe) stop() {
 	_ = p.file.SetDeadline(time.Unix(0, 1)) // fails only if the file is closed
 }
 
-func (p *pipe) grow() {
-	size := p.fullSize
-	if p.fullSize = 0; !resizePipe(p.fd, size) || size < nappingSize {
+// adapt suits the pipe to its traffic so far.
+func (p *pipe) adapt() {
+	if p.grownAt.IsZero() {
+		if p.fullSize > defaultPipeSize && p.moved >= defaultPipeSize/2 {
+			if resizePipe(p.fd, p.fullSize) {
+				p.grownAt = time.Now()
+			} else {
+				p.fullSize = 0
+			}
+		}
+		return
+	}
+	if p.transfers++; p.transfers != sampleTransfers {
+		return
+	}
+	// A nap must leave the command room to go on.
+	perNap := float64(p.moved-p.fullSize) * float64(nap) / float64(time.Since(p.grownAt))
+	if p.moved/p.transfers >= trickle || perNap > float64(p.fullSize/4) {
 		return
 	}
 	if fd, err := unix.FcntlInt(uintptr(p.fd), unix.F_DUPFD_CLOEXEC, 0); err == nil {
@@ -85,9 +102,7 @@ func (p *pipe) grow() {
 // transfer repeats a system call on the pipe until it would not block. event
 // is unix.POLLIN or unix.POLLOUT.
 func (p *pipe) transfer(event int16, call func(fd int) (int, error)) (n int, err error) {
-	if p.fullSize > defaultPipeSize && p.moved >= defaultPipeSize/2 {
-		p.grow()
-	}
+	p.adapt()
 	try := func(uintptr) (done bool) {
 		for n, err = call(p.fd); errors.Is(err, syscall.EINTR); {
 			n, err = call(p.fd)

@@ -30,17 +30,18 @@ type merge struct {
 	lowest     []byte // no key still to come is below this
 	failed     error
 
-	form     form
-	parallel int
-	queue    []*window // being cut or sorted, in order
-	returned *window   // holds the blocks last returned
+	form       form
+	parallel   int
+	coreIsFree func() bool
+	queue      []*window // being cut or sorted, in order
+	returned   *window   // holds the blocks last returned
 
 	readBuffers []byte
 	owned       []*spillFile // results of earlier passes
 }
 
 func newMerge(segments []segment, shape mergeShape) (*merge, error) {
-	m := &merge{windowSize: shape.windowSize, parallel: shape.parallel}
+	m := &merge{windowSize: shape.windowSize, parallel: shape.parallel, coreIsFree: shape.coreIsFree}
 	// Reading ahead needs two aligned halves, and an extent may start anywhere.
 	bufferSize := func(g *segment) int {
 		return 2 * (int(min(g.size+diskio.Alignment, int64(shape.readSize))+diskio.Alignment-1) &^ (diskio.Alignment - 1))
@@ -129,12 +130,19 @@ func (m *merge) nextWindow() (*window, error) {
 	if w == nil {
 		w = windows.Get().(*window)
 	}
-	if m.parallel == 1 {
+	// Handing windows between cores is a loss unless one would be idle.
+	share := m.parallel > 1 && m.coreIsFree()
+	if !share && len(m.queue) == 0 {
 		if w.err = m.cut(w); w.err == nil {
 			w.sort(m.prefix, m.form)
 		}
 	} else {
-		for m.start(w); len(m.queue) < m.parallel; {
+		if share {
+			m.start(w)
+		} else {
+			windows.Put(w)
+		}
+		for share && len(m.queue) < m.parallel {
 			m.start(windows.Get().(*window))
 		}
 		w = m.queue[0]

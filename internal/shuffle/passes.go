@@ -39,6 +39,7 @@ type mergePlan struct {
 // mergeShape is how one merge uses its memory.
 type mergeShape struct {
 	windowSize, parallel, readSize int
+	coreIsFree                     func() bool
 }
 
 // load is what some segments ask of one merge.
@@ -87,6 +88,7 @@ func (p *mergePlan) shape(segments []segment) mergeShape {
 	return mergeShape{
 		windowSize: int(max(leastWindow, min(window, room/parallel/windowCost))),
 		parallel:   int(parallel),
+		coreIsFree: func() bool { return int(p.store.readers.Load()) < p.cores },
 		readSize:   int(min(idealRead, leastRead+max(0, room-l.memory)/int64(2*l.onDisk+1))) &^ (diskio.Alignment - 1),
 	}
 }

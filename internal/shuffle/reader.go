@@ -14,6 +14,7 @@ type Reader struct {
 	// Bytes is the size of the partition as stored.
 	Bytes int64
 
+	store   *Store
 	merge   *merge
 	decoder decoder
 	read    atomic.Int64
@@ -22,7 +23,7 @@ type Reader struct {
 // NewReader merges one partition of outputs. Records with equal keys come in
 // the order of outputs, and within one in the order they were written.
 func (s *Store) NewReader(ctx context.Context, outputs []*Output, partition int, attempt Attempt) (*Reader, error) {
-	r := &Reader{}
+	r := &Reader{store: s}
 	var segments []segment
 	for _, output := range outputs {
 		segments = s.appendSegments(segments, output.runs, partition)
@@ -36,7 +37,9 @@ func (s *Store) NewReader(ctx context.Context, outputs []*Output, partition int,
 		cores: s.config.Cores, stats: &r.Stats, advanced: attempt.Advanced,
 	}
 	var err error
+	s.readers.Add(1)
 	if r.merge, err = plan.open(ctx, segments); err != nil {
+		s.readers.Add(-1)
 		return nil, err
 	}
 	r.merge.form = asLines
@@ -65,4 +68,7 @@ func (r *Reader) Next() (*record.Batch, error) {
 func (r *Reader) Progress() float64 { return min(1, float64(r.read.Load())/float64(max(1, r.Bytes))) }
 
 // Close ends the merge.
-func (r *Reader) Close() { r.merge.close() }
+func (r *Reader) Close() {
+	r.merge.close()
+	r.store.readers.Add(-1)
+}

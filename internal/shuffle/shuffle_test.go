@@ -212,6 +212,23 @@ func TestOneReduceSortsWindowsOnEveryCore(t *testing.T) {
 	}
 }
 
+func TestMergeGivesUpAndRegainsCoresMidway(t *testing.T) {
+	store := newTestStore(t, testConfig(1, 1<<30))
+	first, _ := collect(t, store, plainAttempt, numbered(100_000))
+	outputs := []*Output{first, first, first}
+	want, _, err := reduce(t.Context(), store, outputs, 0)
+	r, openErr := store.NewReader(t.Context(), outputs, 0, plainAttempt)
+	if err = errors.Join(err, openErr); err != nil {
+		t.Fatal(err)
+	}
+	defer r.Close()
+	calls := 0
+	r.merge.coreIsFree = func() bool { calls++; return calls%7 < 2 }
+	if got, err := readPairs(r); err != nil || calls < 14 || !slices.Equal(got, want) {
+		t.Errorf("got %d records of %d in %d windows, error %v", len(got), len(want), calls, err)
+	}
+}
+
 func TestSpillsAvoidAnUnusableDirectory(t *testing.T) {
 	store := newTestStore(t, testConfig(1, 1<<10), filepath.Join(t.TempDir(), "missing"))
 	if _, stats := collect(t, store, plainAttempt, numbered(10_000)); stats.SpilledRecords.Load() != 10_000 {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"github.com/howdah-mr/howdah/internal/codec"
 	"github.com/howdah-mr/howdah/internal/diskio"
@@ -70,6 +71,7 @@ type Store struct {
 	writerMemory int64 // of each spill file
 	idle         chan *workspace
 	workspaces   []*workspace
+	readers      atomic.Int32 // how many are open
 	reserve      reserve
 
 	mutex sync.Mutex
