@@ -42,7 +42,7 @@ func main() {
 	flag.Uint64Var(&s.seed, "seed", 1, "seed of the inputs")
 	flag.Float64Var(&s.scale, "scale", 1, "`factor` on the size of the inputs")
 	flag.IntVar(&s.runs, "runs", 9, "timed runs of each contender")
-	flag.DurationVar(&s.allowance, "allowance", 40*time.Second, "time after which a contender sits out a workload's remaining rounds")
+	flag.DurationVar(&s.allowance, "allowance", 20*time.Second, "time after which a contender sits out a workload's remaining rounds")
 	flag.DurationVar(&s.pause, "pause", 0, "idle time before each run, to start every contender on cold memory")
 	flag.BoolVar(&s.install, "install", false, "only install the missing peers")
 	flag.BoolVar(&s.generate, "generate", false, "only generate the inputs")

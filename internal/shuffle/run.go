@@ -63,11 +63,12 @@ func (s *Store) writeRun(w *workspace, sorted *sortedBuffer, mayHold func(size i
 	}
 	for inMemory := true; ; {
 		blocks, err := sorted.nextBlocks()
-		if errors.Is(err, io.EOF) && !inMemory {
-			return r, spilled, w.checked(w.file.failed("write", w.file.Flush()))
-		} else if errors.Is(err, io.EOF) {
+		switch {
+		case errors.Is(err, io.EOF) && inMemory:
 			return r, 0, nil
-		} else if err != nil {
+		case errors.Is(err, io.EOF):
+			return r, spilled, w.checked(w.file.failed("write", w.file.Flush()))
+		case err != nil:
 			return r, 0, err
 		}
 		r.maxBlock = max(r.maxBlock, largestBlock(blocks))
