@@ -93,7 +93,3 @@ func (s *Space) Close() error {
 	}
 	return errors.Join(problems...)
 }
-
-// RemoveAll removes dir and all it holds, even directories that a task left
-// read-only. It does not follow symbolic links.
-func RemoveAll(dir string) error { return dirlock.RemoveAll(dir) }

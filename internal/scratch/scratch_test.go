@@ -122,7 +122,7 @@ func TestRemoveAllOpensShutDirectories(t *testing.T) {
 	vfstest.Must(t, os.Chmod(dir+"/task/read-only/shut", 0))
 	vfstest.Must(t, os.Chmod(dir+"/task/read-only", 0o555))
 	vfstest.Must(t, os.Chmod(dir+"/outside", 0o555))
-	vfstest.Must(t, RemoveAll(dir+"/task"))
+	vfstest.Must(t, dirlock.RemoveAll(dir+"/task"))
 	vfstest.Want(t, dir, vfstest.Tree{"outside/": ""})
 	vfstest.WantModes(t, dir, map[string]fs.FileMode{"outside": 0o555})
 }

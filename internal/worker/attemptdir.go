@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/howdah-mr/howdah/internal/scratch"
+	"github.com/howdah-mr/howdah/internal/dirlock"
 )
 
 // disk makes attempts' working directories in one scratch directory.
@@ -97,7 +97,7 @@ func (d *attemptDir) untouched() bool {
 
 func (d *attemptDir) release() {
 	if !d.untouched() {
-		_ = scratch.RemoveAll(d.path) // what resists is reported when the job's scratch space goes
+		_ = dirlock.RemoveAll(d.path) // what resists is reported when the job's scratch space goes
 		return
 	}
 	d.disk.mutex.Lock()

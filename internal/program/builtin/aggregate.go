@@ -52,16 +52,7 @@ func (Aggregate) Schema() record.Schema { return record.Schema{} }
 // Run implements program.Program.
 func (a Aggregate) Run(_ context.Context, _ *program.Attempt, in record.Source, sink record.Sink) error {
 	g := aggregation{Aggregate: a, out: output{sink: sink}}
-	groups := keys.Groups{Order: a.Grouping}
-	return g.out.transform(in, func(b *record.Batch) {
-		bounds := groups.Bounds(b)
-		g.add(b, b.Spans[:bounds[0]])
-		for i, start := range bounds[:len(bounds)-1] {
-			g.endGroup()
-			g.startGroup(b.Key(b.Spans[start]))
-			g.add(b, b.Spans[start:bounds[i+1]])
-		}
-	}, g.endGroup)
+	return g.out.reduce(in, a.Grouping, &g)
 }
 
 // aggregation is one run of an Aggregate.

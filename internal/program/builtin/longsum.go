@@ -34,16 +34,7 @@ func (l LongSum) Schema() record.Schema { return record.Schema{Key: l.Key, Value
 // Run implements program.Program.
 func (l LongSum) Run(_ context.Context, _ *program.Attempt, in record.Source, sink record.Sink) error {
 	s := summing{LongSum: l, out: output{sink: sink}}
-	groups := keys.Groups{Order: l.Grouping}
-	return s.out.transform(in, func(b *record.Batch) {
-		bounds := groups.Bounds(b)
-		s.add(b, b.Spans[:bounds[0]])
-		for i, start := range bounds[:len(bounds)-1] {
-			s.endGroup()
-			s.key, s.inGroup = append(s.key[:0], b.Key(b.Spans[start])...), true
-			s.add(b, b.Spans[start:bounds[i+1]])
-		}
-	}, s.endGroup)
+	return s.out.reduce(in, l.Grouping, &s)
 }
 
 // summing is one run of a LongSum.
@@ -72,3 +63,5 @@ func (s *summing) endGroup() {
 		s.out.add(s.key, record.AppendLong(space[:0], term))
 	}
 }
+
+func (s *summing) startGroup(key []byte) { s.key, s.inGroup = append(s.key[:0], key...), true }
