@@ -5,3 +5,5 @@ package diskio
 import "os"
 
 func setDirect(*os.File, bool) {}
+
+func startWriteBack(*os.File) {}

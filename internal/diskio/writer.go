@@ -19,16 +19,19 @@ const (
 	// WriterMemory is the most that a Writer holds, once its file is large.
 	WriterMemory = 2 * largestStage
 
-	cachedBytes  = 4 << 20
-	leastStage   = 64 << 10
-	largestStage = mem.HugePage
+	cachedBytes = 4 << 20
+	// Smaller files are better written back together, when they are synced.
+	leastWriteBack = 128 << 10
+	leastStage     = 64 << 10
+	largestStage   = mem.HugePage
 )
 
 // Writer appends to a new file. Past the first few megabytes it fills one
 // buffer while another is written in the background.
 type Writer struct {
-	file   *os.File
-	offset int64 // of the next byte given to Write
+	file    *os.File
+	offset  int64 // of the next byte given to Write
+	lasting bool  // it will be synced
 
 	stageSize    int
 	region       []byte // both buffers; nil while the file is small
@@ -37,13 +40,13 @@ type Writer struct {
 	err          error
 }
 
-// Create makes the file name, which must not exist.
+// Create makes the file name, which must not exist, and hurries its bytes to the disk.
 func Create(name string) (*Writer, error) {
 	file, err := os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{file: file, stageSize: largestStage}, nil
+	return &Writer{file: file, lasting: true, stageSize: largestStage}, nil
 }
 
 // CreateUnnamed makes a file in dir that vanishes when it is closed or the
@@ -99,6 +102,9 @@ func (w *Writer) writeStage() {
 	}
 	data, at, done := w.stage, w.offset-int64(len(w.stage)), make(chan error, 1)
 	w.stage, w.spare, w.writing = w.spare[:0], w.stage, done
+	if w.lasting {
+		settle(w.file, int64(len(data)))
+	}
 	go func() {
 		done <- w.orCached(func() error {
 			_, err := w.file.WriteAt(data, at)
@@ -151,6 +157,10 @@ func (w *Writer) Close() error {
 	err := w.Park()
 	if err == nil && w.offset != size {
 		err = w.file.Truncate(size)
+	}
+	if err == nil && w.lasting && size >= leastWriteBack {
+		startWriteBack(w.file)
+		settle(w.file, min(size, cachedBytes))
 	}
 	return errors.Join(err, w.file.Close())
 }
