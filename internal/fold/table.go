@@ -50,6 +50,7 @@ const (
 	queueLength = 128
 	queueBytes  = 64 << 10 // of long keys
 	leastSlots  = 1 << 10
+	probedBytes = 48 // by most lookups
 	smallPages  = 256 << 10
 	// The shares of a budget. Slots need half as much again while they grow.
 	longKeyShare, slotShare = 4, 2
@@ -143,7 +144,7 @@ func (t *Table[V]) prefetch(q *queue[V]) {
 		q.hashes[i], offsets[i] = hash, hash&mask*size
 	}
 	if t.bypass <= 0 {
-		mem.Prefetch(t.region, offsets[:q.length])
+		mem.Prefetch(t.region, offsets[:q.length], probedBytes)
 	}
 }
 

@@ -3,4 +3,4 @@
 package mem
 
 // Prefetch is only a hint, which this processor goes without.
-func Prefetch([]byte, []uint32) {}
+func Prefetch([]byte, []uint32, int) {}

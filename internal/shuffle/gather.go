@@ -1,9 +1,17 @@
 package shuffle
 
-import "io"
+import (
+	"io"
+
+	"github.com/howdah-mr/howdah/internal/mem"
+)
 
 // gatherSize is how many bytes of blocks a sorted buffer yields at a time.
 const gatherSize = 128 << 10
+
+// Items are prefetched a few at a time, some way ahead of the one being copied, so that
+// their cache misses overlap. The processor itself follows a long item past its start.
+const prefetchStep, prefetchAhead, longestPrefetch = 8, 16, 256
 
 const cacheLine = 64
 
@@ -40,10 +48,9 @@ func (s *sortedBuffer) nextBlocks() ([]byte, error) {
 		s.partition++
 	}
 	arena, entries := s.arena, s.entries[:s.starts[s.partition+1]]
-	for warm := s.next; s.next < len(entries) && len(out.blocks) < gatherSize; {
-		if s.next == warm {
-			warm = min(len(entries), warm+lookAhead)
-			s.touched += touchItems(arena, entries[s.next:warm])
+	for s.next < len(entries) && len(out.blocks) < gatherSize {
+		if s.next%prefetchStep == 0 {
+			s.prefetchHeads(s.next + prefetchAhead)
 		}
 		e := entries[s.next]
 		s.next++
@@ -59,15 +66,15 @@ func (s *sortedBuffer) nextBlocks() ([]byte, error) {
 	return out.finish(), nil
 }
 
-// touchItems loads the first cache lines of the entries' items, so that the
-// misses overlap instead of each waiting for the copy before it.
-func touchItems(data []byte, entries []entry) (sum byte) {
-	last := uint32(len(data) - 1)
-	for _, e := range entries {
-		head := e.key - headSize
-		sum += data[head] + data[min(head+cacheLine, last)]
+func (s *sortedBuffer) prefetchHeads(from int) {
+	if from+prefetchStep > len(s.entries) {
+		return
 	}
-	return sum
+	var items [prefetchStep]uint32
+	for i, e := range s.entries[from : from+prefetchStep] {
+		items[i] = e.key - headSize
+	}
+	mem.Prefetch(s.arena, items[:], min(s.meanSize, longestPrefetch))
 }
 
 // gatherFollowers adds followers of the last entry until the blocks are full.
