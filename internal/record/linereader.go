@@ -190,10 +190,19 @@ func (r *LineReader) allPlain() bool {
 func (r *LineReader) scanJoined() {
 	rest := r.batch.Data[r.start:]
 	if lines := bytes.Count(rest, []byte{'\n'}); lines > 0 {
-		end := r.start + bytes.LastIndexByte(rest, '\n')
+		end := r.start + lastNewline(rest)
 		r.batch.Spans, r.batch.Joined = append(r.batch.Spans, lineSpan(r.start, end)), lines-1
 		r.start = end + 1
 	}
+}
+
+// lastNewline is bytes.LastIndexByte, which is slow over a long line, for data that has one.
+func lastNewline(data []byte) int {
+	const stride = 512
+	for len(data) > stride && bytes.IndexByte(data[len(data)-stride:], '\n') < 0 {
+		data = data[:len(data)-stride]
+	}
+	return bytes.LastIndexByte(data, '\n')
 }
 
 func (r *LineReader) scanDelimited() {
