@@ -4,28 +4,13 @@ package proc
 
 import (
 	"crypto/rand"
-	"encoding/binary"
 	"fmt"
 	"os"
 	"sync"
 	"syscall"
 
-	"golang.org/x/sys/unix"
+	"github.com/howdah-mr/howdah/internal/proc/watch"
 )
-
-// guardName is the argv[0] under which this program acts as a guard.
-const guardName = "howdah-guard"
-
-// Any program that links this package can serve as its own guard and limiter, tests too.
-func init() {
-	if len(os.Args) == 2 && os.Args[0] == guardName {
-		watch(os.Args[1])
-		os.Exit(0)
-	}
-	if len(os.Args) > 3 && os.Args[0] == limiterName {
-		becomeLimited(os.Args[1], os.Args[2], os.Args[3:])
-	}
-}
 
 // Guard starts commands. A small helper process holds the other end of a pipe
 // on which it hears of each process group; when that pipe closes without
@@ -66,7 +51,7 @@ func (g *Guard) startHelper() error {
 		return err
 	}
 	defer func() { _ = read.Close() }()
-	g.pid, err = spawn(self, []string{guardName, g.mark}, &syscall.ProcAttr{
+	g.pid, err = spawn(self, []string{watch.Name, g.mark}, &syscall.ProcAttr{
 		Dir: "/", Files: []uintptr{read.Fd()}, Sys: &syscall.SysProcAttr{Setsid: true},
 	})
 	if err != nil {
@@ -80,13 +65,13 @@ func (g *Guard) startHelper() error {
 // tell sends a group's id when it starts, and the negative when it is gone.
 func (g *Guard) tell(group int) {
 	// If someone has killed the helper, the job may as well go on.
-	_, _ = g.pipe.Write(binary.NativeEndian.AppendUint32(nil, uint32(group)))
+	_, _ = g.pipe.Write(watch.Message(group))
 }
 
 // KillStrays kills descendants of commands that escaped their process groups.
 func (g *Guard) KillStrays() {
 	if g.pipe != nil {
-		killMarked(g.mark)
+		watch.KillMarked(g.mark)
 	}
 }
 
@@ -97,31 +82,6 @@ func (g *Guard) Close() {
 		reap(g.pid, nil)
 		_ = g.pipe.Close()
 	}
-}
-
-// watch is the helper's whole life.
-func watch(mark string) {
-	groups, messages := map[int32]bool{}, make([]byte, 64<<10)
-	for {
-		// Waiting for nothing but a hang-up saves a wake-up for each message.
-		const drainMillis = 100
-		_, _ = unix.Poll([]unix.PollFd{{Fd: 0}}, drainMillis)
-		n, err := os.Stdin.Read(messages)
-		if err != nil {
-			break
-		}
-		for at := 0; at+4 <= n; at += 4 {
-			if group := int32(binary.NativeEndian.Uint32(messages[at:])); group > 0 {
-				groups[group] = true
-			} else {
-				delete(groups, -group)
-			}
-		}
-	}
-	for group := range groups {
-		_ = syscall.Kill(-int(group), syscall.SIGKILL)
-	}
-	killMarked(mark)
 }
 
 func reap(pid int, usage *syscall.Rusage) (status syscall.WaitStatus) {

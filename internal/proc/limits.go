@@ -35,6 +35,13 @@ func (l Limits) Yield() {
 // becomes a command. Go can run nothing between fork and exec.
 const limiterName = "howdah-limiter"
 
+// Any program that links this package can serve as its own limiter, tests too.
+func init() {
+	if len(os.Args) > 3 && os.Args[0] == limiterName {
+		becomeLimited(os.Args[1], os.Args[2], os.Args[3:])
+	}
+}
+
 const (
 	limitsFormat = "%d,%d,%d,%d"
 	unchanged    = -1

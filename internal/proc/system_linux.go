@@ -1,9 +1,7 @@
 package proc
 
 import (
-	"bytes"
 	"os"
-	"path/filepath"
 	"strconv"
 	"syscall"
 
@@ -44,23 +42,6 @@ func (p *pipe) Splice(file *os.File, offset int64, length int) (sent int) {
 func bytesWaiting(fd int) int {
 	n, _ := unix.IoctlGetUint32(fd, unix.TIOCINQ)
 	return int(n)
-}
-
-// killMarked kills the processes that have mark in their environment.
-func killMarked(mark string) {
-	killed := map[int]bool{}
-	// A victim may fork before it dies, so look until there is nothing new.
-	for again := true; again; {
-		again = false
-		environments, _ := filepath.Glob("/proc/[0-9]*/environ")
-		for _, name := range environments {
-			pid, _ := strconv.Atoi(filepath.Base(filepath.Dir(name)))
-			if env, _ := os.ReadFile(name); !killed[pid] && bytes.Contains(env, []byte(mark+"\x00")) {
-				_ = syscall.Kill(pid, syscall.SIGKILL)
-				killed[pid], again = true, true
-			}
-		}
-	}
 }
 
 // DescriptorPath names a file that this process has open, whatever its directory allows.

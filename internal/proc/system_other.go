@@ -33,9 +33,6 @@ func bytesWaiting(fd int) int {
 	return n
 }
 
-// killMarked does nothing where processes cannot be listed through /proc.
-func killMarked(string) {}
-
 // DescriptorPath names a file that this process has open.
 func DescriptorPath(fd int) string { return "/dev/fd/" + strconv.Itoa(fd) }
 
