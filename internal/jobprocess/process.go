@@ -51,7 +51,7 @@ const pollInterval = 100 * time.Millisecond
 
 // run obeys the TaskTracker until that hangs up, and leaves nothing running.
 func (p *process) run(functions *plan.Functions) error {
-	defer worker.TuneRuntime()()
+	worker.TuneRuntime()
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer stop()
 	// The TaskTracker may be gone before the last lines are written to it.

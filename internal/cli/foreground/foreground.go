@@ -25,7 +25,7 @@ const (
 
 // Run calls run with a context that signals cancel, and returns the exit status for its error.
 func Run(run func(context.Context) error) int {
-	defer worker.TuneRuntime()()
+	worker.TuneRuntime()
 	ctx, stop := Interruptible()
 	defer stop()
 	return Status(ctx, run(ctx))
