@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -75,16 +74,26 @@ func (s settings) fillCluster() (*exec.Cmd, error) {
 	in, started := filepath.Join(scratchDir, "endless"), filepath.Join(s.dir, scratchDir, "started")
 	client := exec.Command(s.howdah, "streaming", "-D", standingProperty, "-D", "mapreduce.job.reduce.slowstart.completedmaps=0",
 		"-inputformat", hadoopLibrary+"NLineInputFormat", "-input", in, "-output", in+".out", "-r", fmt.Sprint(tasks),
-		"-cmdenv", "STARTED="+started, "-shell", "-mapper", `: >"$STARTED"; exec sleep 3600`)
-	if err := cmp.Or(os.WriteFile(in, []byte(strings.Repeat("x\n", tasks)), 0o644), client.Start()); err != nil {
+		"-cmdenv", "STARTED="+started, "-shell", "-mapper", `echo yes >"$STARTED"; exec sleep 3600`)
+	if err := os.WriteFile(in, []byte(strings.Repeat("x\n", tasks)), 0o644); err != nil {
 		return nil, err
 	}
+	return client, startAndAwait(client, started, "yes")
+}
+
+// startAndAwait starts a command, and stops it again unless a file soon holds some text.
+func startAndAwait(command *exec.Cmd, file, text string) error {
+	if err := command.Start(); err != nil {
+		return err
+	}
+	var said []byte
 	for began := time.Now(); time.Since(began) < 10*time.Second; time.Sleep(10 * time.Millisecond) {
-		if _, err := os.Stat(started); err == nil {
-			return client, nil
+		if said, _ = os.ReadFile(file); strings.Contains(string(said), text) {
+			return nil
 		}
 	}
-	return client, errors.New("the job that was to fill the cluster did not start")
+	stopDaemon(command)
+	return commandError(command.Args, errors.New("it did not start"), said)
 }
 
 // startDaemon returns once the daemon has logged the message ready.
@@ -95,23 +104,12 @@ func (s settings) startDaemon(name, ready string, args ...string) (*exec.Cmd, er
 	}
 	daemon := exec.Command(s.howdah, append(args, "-D", "hadoop.tmp.dir="+filepath.Join(s.dir, scratchDir, "daemons"))...)
 	daemon.Stderr = log
-	if err := errors.Join(daemon.Start(), log.Close()); err != nil {
-		return nil, err
-	}
-	for began := time.Now(); ; time.Sleep(10 * time.Millisecond) {
-		said, err := os.ReadFile(log.Name())
-		if strings.Contains(string(said), `"msg":"`+ready+`"`) {
-			return daemon, nil
-		} else if err != nil || time.Since(began) > 10*time.Second {
-			stopDaemon(daemon)
-			return nil, commandError(daemon.Args, cmp.Or(err, errors.New("it did not start")), said)
-		}
-	}
+	return daemon, errors.Join(startAndAwait(daemon, log.Name(), `"msg":"`+ready+`"`), log.Close())
 }
 
-// stopDaemon does nothing to one that is nil or has been stopped.
+// stopDaemon does nothing to one that is nil or is not running.
 func stopDaemon(daemon *exec.Cmd) {
-	if daemon != nil && daemon.ProcessState == nil {
+	if daemon != nil && daemon.Process != nil && daemon.ProcessState == nil {
 		_ = daemon.Process.Signal(syscall.SIGTERM)
 		_ = daemon.Wait() // the jobs' outputs are what counts
 	}

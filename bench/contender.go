@@ -22,6 +22,9 @@ const (
 	sparkName   = "Spark"
 )
 
+// hadoopLink leads to Howdah, from the work directory.
+const hadoopLink = "hadoop-link/hadoop"
+
 // A contender is Howdah or a peer.
 type contender struct {
 	name    string
@@ -49,6 +52,9 @@ func (s settings) howdahContender() contender {
 		}
 		if w.example != nil {
 			return append([]string{s.howdah, "example"}, w.jobArgs()...)
+		}
+		if w.throughLink {
+			return append([]string{hadoopLink, "jar", "hadoop-streaming.jar"}, w.jobArgs()...)
 		}
 		if w.onYARN {
 			return s.withSite(append([]string{s.howdah, "streaming"}, w.jobArgs(yarnProperties...)...)...)

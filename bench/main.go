@@ -142,6 +142,9 @@ func (s *settings) enterWorkDirectory() (err error) {
 	if err := os.Chdir(s.dir); err != nil {
 		return err
 	}
+	if err := errors.Join(os.RemoveAll(hadoopLink), os.MkdirAll(filepath.Dir(hadoopLink), 0o755), os.Symlink(s.howdah, hadoopLink)); err != nil {
+		return err
+	}
 	// The jobs' history and logs must not join the user's own.
 	return errors.Join(os.Setenv("XDG_STATE_HOME", filepath.Join(s.dir, stateDir)), os.Unsetenv("HADOOP_LOG_DIR"),
 		os.Unsetenv("PYTHONUNBUFFERED"), writeScripts())

@@ -21,6 +21,8 @@ func (s settings) surfaceSuite() []workload {
 	wide.reducers = 1000
 	standing := s.scripted("web-logs-on-a-cluster", logs, bytesByClient, sum)
 	standing.properties, standing.standing = []string{standingProperty}, true
+	linked := s.scripted("web-logs-as-hadoop", logs, bytesByClient, sum)
+	linked.throughLink = true
 	return []workload{
 		s.scripted("english-perl", english, perl, sum),
 		inGo,
@@ -28,6 +30,7 @@ func (s settings) surfaceSuite() []workload {
 		s.scripted("json-python", s.input("orders.json", jsonLines, gigabyte), python+" orders", sum),
 		s.scripted("web-logs", logs, bytesByClient, sum),
 		s.gzipped(s.scripted("web-logs-gzip", logs, bytesByClient, sum)),
+		linked,
 		standing,
 		s.scripted("many-logs", files, bytesByClient, sum),
 		s.scripted("wide-csv", s.input("wide.csv", wideRows, gigabyte), s.mawk("column.awk"), "cat"),

@@ -35,6 +35,7 @@ type workload struct {
 	warmUp        bool     // with a round that is not counted
 	hadoopOnce    bool
 	withoutHadoop bool
+	throughLink   bool  // as hadoop jar
 	standing      bool  // needs a cluster
 	full          bool  // another job holds all the slots of that cluster
 	store         store // holds the input, if the disk does not
