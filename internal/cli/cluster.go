@@ -7,7 +7,6 @@ import (
 	"io"
 	"log/slog"
 	"os"
-	"slices"
 	"text/tabwriter"
 	"time"
 
@@ -25,10 +24,7 @@ import (
 const clusterName, keepName = "cluster", "keep"
 
 func newClusterCommand() *cobra.Command {
-	command := &cobra.Command{
-		Use: clusterName, Short: "Start, show or stop a private cluster that stays up",
-		Args: cobra.NoArgs, RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
-	}
+	command := newGroupCommand(clusterName, "Start, show or stop a private cluster that stays up")
 	size := option.Option{Name: "c", Arg: "N", Help: "how many machines"}
 	which := option.Option{Name: "jt", Arg: "HOST:PORT", Help: "only the cluster at this address"}
 	command.AddCommand(
@@ -53,23 +49,15 @@ type clusterCall struct {
 }
 
 func newClusterVerb(name, short string, own option.Option, run func(context.Context, clusterCall) error) *cobra.Command {
-	options := slices.Concat([]option.Option{own}, option.Settings)
-	command := &cobra.Command{Use: name, Short: short, DisableFlagParsing: true}
-	command.SetHelpFunc(func(command *cobra.Command, _ []string) {
-		_, _ = fmt.Fprintf(command.OutOrStdout(), "%s.\n\nUsage:\n  howdah cluster %s [OPTION...]\n\nOptions:\n%s", short, name, option.Help(options))
-	})
-	command.RunE = func(command *cobra.Command, args []string) (err error) {
-		if slices.ContainsFunc(args, isHelp) {
-			return command.Help()
-		}
+	return newOptionCommand(name+" [OPTION...]", short, []option.Option{own}, func(command *cobra.Command, parsed option.Parsed) (err error) {
 		call := clusterCall{out: command.OutOrStdout(), err: command.ErrOrStderr()}
-		if call.settings, err = readSettings(options, args); err != nil {
+		if call.settings, err = validSettingsFrom(parsed); err != nil {
 			return err
 		}
 		for _, warning := range call.settings.Warnings() {
 			_, _ = fmt.Fprintln(call.err, warning)
 		}
-		if parsed, _ := option.Parse(options, args); parsed.Has("jt") {
+		if parsed.Has("jt") {
 			if call.address, err = plan.TrackerAddress(call.settings); err != nil {
 				return err
 			} else if call.address == "" {
@@ -82,8 +70,7 @@ func newClusterVerb(name, short string, own option.Option, run func(context.Cont
 			return exitWith(foreground.Status(ctx, err))
 		}
 		return err
-	}
-	return command
+	})
 }
 
 func startCluster(ctx context.Context, call clusterCall) error {

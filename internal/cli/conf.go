@@ -17,13 +17,7 @@ import (
 // newConfCommand returns "howdah conf". checkJob finds what is wrong with the
 // values that only a job's planner understands, such as class names.
 func newConfCommand(checkJob func(*conf.Settings) []error) *cobra.Command {
-	command := &cobra.Command{
-		Use:   "conf",
-		Short: "Show and check the settings that a job would run with",
-		// Without these two, cobra answers a mistyped subcommand with help and status 0.
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+	command := newGroupCommand("conf", "Show and check the settings that a job would run with")
 	command.AddCommand(
 		confSubcommand{
 			name:    "list",
@@ -64,16 +58,13 @@ func (c confSubcommand) command() *cobra.Command {
 }
 
 func (c confSubcommand) run(out io.Writer, parsed option.Parsed) error {
-	sources, err := option.Sources(parsed)
 	switch {
-	case err != nil:
-		return err
 	case c.operand != "" && len(parsed.Rest) != 1:
 		return fmt.Errorf("conf %s takes one %s", c.name, c.operand)
 	case c.operand == "" && len(parsed.Rest) > 0:
 		return fmt.Errorf("conf %s takes only options: name a file with -%s and set a property with -%s", c.name, option.ConfFile, option.Define)
 	}
-	settings, err := conf.Load(sources)
+	settings, err := settingsFrom(parsed)
 	if err != nil {
 		return err
 	}

@@ -5,11 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"log/slog"
 	"net"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -25,10 +23,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/tasktracker"
 )
 
-var (
-	addressOption = option.Option{Name: "jt", Arg: "HOST:PORT", Help: "the JobTracker's address"}
-	daemonOptions = slices.Concat(option.Settings, []option.Option{addressOption, {Name: "help", Help: "show this text"}})
-)
+var addressOption = option.Option{Name: "jt", Arg: "HOST:PORT", Help: "the JobTracker's address"}
 
 // daemon is what either daemon is started with.
 type daemon struct {
@@ -39,17 +34,9 @@ type daemon struct {
 
 // newDaemonCommand returns a command that serves until it gets a signal, and logs lines of JSON to stderr.
 func newDaemonCommand(name, short string, serve func(context.Context, daemon) error) *cobra.Command {
-	help := func(out io.Writer) {
-		_, _ = fmt.Fprintf(out, "%s.\n\nUsage:\n  howdah %s [OPTION...]\n\nOptions:\n%s", short, name, option.Help(daemonOptions))
-	}
-	command := &cobra.Command{Use: name, Short: short, DisableFlagParsing: true}
-	command.SetHelpFunc(func(command *cobra.Command, _ []string) { help(command.OutOrStdout()) })
-	command.RunE = func(command *cobra.Command, args []string) error {
-		if slices.ContainsFunc(args, isHelp) {
-			help(command.OutOrStdout())
-			return nil
-		}
-		s, err := readSettings(daemonOptions, args)
+	return newOptionCommand(name+" [OPTION...]", short, []option.Option{addressOption}, func(_ *cobra.Command, parsed option.Parsed) error {
+		read := func() (*conf.Settings, error) { return validSettingsFrom(parsed) }
+		s, err := read()
 		if err != nil {
 			return err
 		}
@@ -59,33 +46,8 @@ func newDaemonCommand(name, short string, serve func(context.Context, daemon) er
 		}
 		ctx, stop := foreground.Interruptible()
 		defer stop()
-		return serve(ctx, daemon{s, log, func() (*conf.Settings, error) { return readSettings(daemonOptions, args) }})
-	}
-	return command
-}
-
-func readSettings(options []option.Option, args []string) (*conf.Settings, error) {
-	parsed, err := option.Parse(options, args)
-	if err == nil && len(parsed.Rest) > 0 {
-		err = fmt.Errorf("unexpected argument %q", parsed.Rest[0])
-	}
-	if err != nil {
-		return nil, err
-	}
-	s, err := clusterSettings(parsed)
-	if err != nil {
-		return nil, err
-	}
-	return s, s.Validate()
-}
-
-func clusterSettings(parsed option.Parsed) (*conf.Settings, error) {
-	sources, err := option.Sources(parsed)
-	if err != nil {
-		return nil, err
-	}
-	sources.Assignments = append(sources.Assignments, parsed.Assignments()...)
-	return conf.Load(sources)
+		return serve(ctx, daemon{s, log, read})
+	})
 }
 
 func serveJobTracker(ctx context.Context, d daemon) error {

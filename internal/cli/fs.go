@@ -27,6 +27,7 @@ var fileOptions = slices.Concat(option.Settings, []option.Option{
 func newFSCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:                "fs",
+		Aliases:            []string{"dfs"},
 		Short:              "List, copy, move and delete files, as hadoop fs does",
 		DisableFlagParsing: true,
 		RunE:               runFS,

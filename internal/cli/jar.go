@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/howdah-mr/howdah/internal/cli/foreground"
-	"github.com/howdah-mr/howdah/internal/cli/option"
 )
 
 const streamingJar = "hadoop-streaming.jar"
@@ -54,5 +53,3 @@ func isExamplesJar(path string) bool {
 	matches, _ := filepath.Match("hadoop*examples*.jar", filepath.Base(path))
 	return matches
 }
-
-func isHelp(word string) bool { return option.Is([]option.Option{{Name: "help"}, {Name: "h"}}, word) }

@@ -68,7 +68,7 @@ var jobTrackerOption = option.Option{Name: "jt", Arg: "HOST:PORT", Help: "ask th
 
 // jobSettings also reports whether they name a JobTracker.
 func jobSettings(parsed option.Parsed) (s *conf.Settings, standing bool, err error) {
-	if s, err = clusterSettings(parsed); err != nil {
+	if s, err = settingsFrom(parsed); err != nil {
 		return nil, false, err
 	}
 	// Where no job can be sent, as to YARN, there is still a history.

@@ -65,7 +65,7 @@ func newRemoteCommand(name, short string, actions []action) *cobra.Command {
 			return fmt.Errorf("%w; see %s -help", err, command.CommandPath())
 		}
 		r := &remote{Parsed: parsed, ctx: command.Context(), out: report.Escaping(command.OutOrStdout())}
-		if r.settings, err = clusterSettings(parsed); err != nil {
+		if r.settings, err = settingsFrom(parsed); err != nil {
 			return err
 		}
 		value, _ := parsed.Value(chosen.Name)

@@ -63,20 +63,17 @@ func NewRootCommand(program string) *cobra.Command {
 		SilenceErrors: true,
 	}
 	root.SetErr(report.Escaping(os.Stderr))
-	fs := newFSCommand()
-	fs.Aliases = append(fs.Aliases, "dfs")
 	log := foreground.ForPeople
 	if IsHadoopName(program) {
 		root.Use, log = filepath.Base(program), foreground.ForClients
 	}
 	root.AddCommand(
-		newStreamingCommand(log), newExampleCommand(), newJarCommand(), fs, newDumpCommand(), newLoadCommand(),
+		newStreamingCommand(log), newExampleCommand(), newJarCommand(), newFSCommand(), newDumpCommand(), newLoadCommand(),
 		newDaemonCommand("jobtracker", "Accept jobs, and have TaskTrackers run them", serveJobTracker),
 		newDaemonCommand("tasktracker", "Run a JobTracker's tasks on this machine", serveTaskTracker),
-		newClusterCommand(),
+		newClusterCommand(), newQueueCommand(), newAdminCommand(), newTokenCommand(), newConsoleCommand(),
 		newJobCommand(), newReplayCommand(), newDoctorCommand(), newConfCommand(plan.Check), newInstallCommand(), newVersionCommand(),
 	)
-	root.AddCommand(newQueueCommand(), newAdminCommand(), newTokenCommand(), newConsoleCommand())
 	root.AddCommand(newUnsupportedCommands()...)
 	return root
 }
