@@ -79,15 +79,13 @@ func runFS(command *cobra.Command, args []string) error {
 }
 
 func splitGenericOptions(args []string) (generic, rest []string) {
-	end := 0
-	for end < len(args) && option.Is(fileOptions, args[end]) {
-		if _, joined, _ := option.Match(fileOptions, args[end]); joined == nil {
-			end++
+	for end := 0; ; {
+		span := option.Span(fileOptions, args[end:])
+		if span == 0 {
+			return args[:end], args[end:]
 		}
-		end++
+		end += span
 	}
-	end = min(end, len(args))
-	return args[:end], args[end:]
 }
 
 // fileSources reads fileOptions, and returns the other words too.

@@ -28,21 +28,17 @@ func newJobCommand() *cobra.Command {
 }
 
 func runJobCommand(command *cobra.Command, args []string) error {
-	if len(args) > 0 && slices.Contains([]string{"-help", "--help", "-h"}, args[0]) {
+	if len(args) > 0 && isHelp(args[0]) {
 		return command.Help()
 	}
 	// As in Hadoop, the options of settings may come anywhere.
 	table := append(slices.Clip(option.Settings), jobTrackerOption)
 	var options, rest []string
-	for i := 0; i < len(args); i++ {
-		if !option.Is(table, args[i]) {
-			rest = append(rest, args[i])
-			continue
-		}
-		options = append(options, args[i])
-		if _, joined, _ := option.Match(table, args[i]); joined == nil && i+1 < len(args) {
-			i++
-			options = append(options, args[i])
+	for len(args) > 0 {
+		if span := option.Span(table, args); span > 0 {
+			options, args = append(options, args[:span]...), args[span:]
+		} else {
+			rest, args = append(rest, args[0]), args[1:]
 		}
 	}
 	var jobs jobshell.Jobs

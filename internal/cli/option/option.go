@@ -62,7 +62,7 @@ func Parse(table []Option, args []string) (Parsed, error) {
 			parsed.Rest = append(parsed.Rest, word)
 			continue
 		}
-		opt, values, known := Match(table, word)
+		opt, values, known := match(table, word)
 		switch {
 		case !known:
 			return Parsed{}, unknownOption(table, word)
@@ -106,12 +106,24 @@ func afterTypesetDash(word string) string {
 
 // Is reports whether a word names one of the options.
 func Is(table []Option, word string) bool {
-	_, _, known := Match(table, word)
+	_, _, known := match(table, word)
 	return known && looksLikeOption(word)
 }
 
-// Match finds the option that a word names, and the value joined to it, if any.
-func Match(table []Option, word string) (opt Option, joined []string, known bool) {
+// Span returns how many of the first words are one option and its value: none
+// if the first is not an option. The table must have no option of Many values.
+func Span(table []Option, args []string) int {
+	if len(args) == 0 || !Is(table, args[0]) {
+		return 0
+	}
+	if opt, joined, _ := match(table, args[0]); opt.Arg == "" || joined != nil {
+		return 1
+	}
+	return min(2, len(args))
+}
+
+// match finds the option that a word names, and the value joined to it, if any.
+func match(table []Option, word string) (opt Option, joined []string, known bool) {
 	name, value, hasValue := splitOption(word)
 	if property, isDefine := strings.CutPrefix(word, "-"+Define); isDefine && name != Define {
 		name, value, hasValue = Define, property, true
