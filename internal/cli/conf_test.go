@@ -10,10 +10,7 @@ import (
 )
 
 func TestConfCommand(t *testing.T) {
-	t.Chdir(t.TempDir())
-	for _, variable := range []string{"HADOOP_CONF_DIR", "HADOOP_HOME", "PMR_HOME", "PMR_EXTERNAL_CONFIG_PATH"} {
-		t.Setenv(variable, "")
-	}
+	inEmptyDir(t)
 	err := os.WriteFile("job.xml", []byte(`<configuration>
 		<property name="mapred.reduce.tasks" value="${n}" final="true"/>
 		<property name="n" value="4"/>

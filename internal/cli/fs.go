@@ -63,18 +63,22 @@ func runFS(command *cobra.Command, args []string) error {
 	shell := newShell(command)
 	shell.Paths, shell.RecordLimit, shell.BlockSize = plan.Paths(settings), plan.RecordLimit(settings), conf.LocalBlockSize.Get(settings)
 	shell.TrashInterval = func() (time.Duration, error) { return trashInterval(settings) }
+	return runOrAbandon(func() error { return exitWith(shell.Run(args)) }, shell.Abandon)
+}
 
-	// The shell may be waiting for input, so a signal does not wait for the shell.
+// runOrAbandon returns what run does or, on a signal, has abandon remove its
+// unfinished work. It does not wait for run, which may be waiting for input.
+func runOrAbandon(run func() error, abandon func()) error {
 	ctx, stop := foreground.Interruptible()
 	defer stop()
-	status := make(chan int, 1)
-	go func() { status <- shell.Run(args) }()
+	done := make(chan error, 1)
+	go func() { done <- run() }()
 	select {
-	case code := <-status:
-		return exitStatus(code)
+	case err := <-done:
+		return err
 	case <-ctx.Done():
-		shell.Abandon()
-		return exitStatus(foreground.Status(ctx, ctx.Err()))
+		abandon()
+		return exitWith(foreground.Status(ctx, ctx.Err()))
 	}
 }
 

@@ -93,13 +93,14 @@ func load(command *cobra.Command, s *conf.Settings, name string) error {
 		return err
 	}
 	publisher := vfs.Publisher{Hidden: true}
-	return publisher.Publish(target, false, func(staged vfs.Path) error {
+	store := func(staged vfs.Path) error {
 		file, err := publisher.CreateFile(staged)
 		if err != nil {
 			return err
 		}
 		return cmp.Or(storePairs(file, command.InOrStdin(), plan.RecordLimit(s)), file.Close(), staged.FS.Sync(staged.Name))
-	})
+	}
+	return runOrAbandon(func() error { return publisher.Publish(target, false, store) }, publisher.Abandon)
 }
 
 func storePairs(file io.Writer, in io.Reader, limit record.Limit) error {
