@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"math"
 	"path"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -25,6 +26,9 @@ func newPathCommand(use, short string, run func(*cobra.Command, *conf.Settings, 
 	return &cobra.Command{
 		Use: use, Short: short, DisableFlagParsing: true,
 		RunE: func(command *cobra.Command, args []string) error {
+			if slices.ContainsFunc(args, isHelp) {
+				return command.Help()
+			}
 			sources, operands, err := fileSources(args)
 			if err != nil || len(operands) != 1 {
 				return errors.Join(err, fmt.Errorf("usage: %s %s", command.Root().Name(), use))
@@ -47,11 +51,10 @@ func newLoadCommand() *cobra.Command {
 }
 
 func dump(command *cobra.Command, s *conf.Settings, pattern string) error {
-	if err := conf.InputRecursive.Check(s); err != nil {
+	if err := errors.Join(conf.InputRecursive.Check(s), conf.InputIgnoreSubdirs.Check(s)); err != nil {
 		return err
 	}
-	listing := vfs.ListOptions{Recursive: conf.InputRecursive.Get(s), RecursiveProperty: conf.InputRecursive.Name()}
-	files, err := plan.Paths(s).ListInputs([]string{pattern}, listing)
+	files, err := plan.Source{Paths: []string{pattern}}.List(s, false)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,9 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/conf/conftest"
 )
 
 // inEmptyDir moves the test to a new directory, and away from any site files.
@@ -42,5 +45,26 @@ func TestInterruptedLoadLeavesNothing(t *testing.T) {
 	}
 	if left, err := os.ReadDir("."); err != nil || len(left) > 0 {
 		t.Errorf("it left %v, %v", left, err)
+	}
+}
+
+func TestDumpListsAsJobsDo(t *testing.T) {
+	inEmptyDir(t)
+	if err := os.MkdirAll("in/below", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	conftest.Write(t, "in", "a", "upper\n")
+	conftest.Write(t, "in/below", "b", "lower\n")
+	out, err := execute(nil, "dumptb", "-D", conf.InputIgnoreSubdirs.Name()+"=true", "in")
+	if err != nil || !strings.Contains(out, "upper") || strings.Contains(out, "lower") {
+		t.Errorf("got %q, %v", out, err)
+	}
+}
+
+func TestTypedBytesToolsHaveHelp(t *testing.T) {
+	for _, tool := range []string{"dumptb", "loadtb"} {
+		if out, err := execute(nil, tool, "-help"); err != nil || !strings.Contains(out, "howdah "+tool) {
+			t.Errorf("%s -help: got %q, %v", tool, out, err)
+		}
 	}
 }
