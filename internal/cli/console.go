@@ -80,18 +80,8 @@ func printLink(command *cobra.Command, link, more string) error {
 }
 
 func serveOwnConsole(ctx context.Context, command *cobra.Command, parsed option.Parsed, s *conf.Settings, source console.Source) error {
-	// A job that is submitted gets the console's own settings.
-	var inherited []string
-	for _, name := range []string{"conf", "D", "jt"} {
-		for _, value := range parsed.All(name) {
-			if name == "conf" {
-				value, _ = filepath.Abs(value) // it has been read
-			}
-			inherited = append(inherited, "-"+name, value)
-		}
-	}
 	port, _ := parsed.Value("port")
-	c, err := console.OpenOwn(s, port, consoleVersions, source, inherited)
+	c, err := console.OpenOwn(s, port, consoleVersions, source, inheritedOptions(parsed))
 	if err != nil {
 		return err
 	}
@@ -104,6 +94,20 @@ func serveOwnConsole(ctx context.Context, command *cobra.Command, parsed option.
 	signal.Ignore(syscall.SIGTTIN) // or reading in the background would suspend the console
 	go forEachLine(os.Stdin, invite)
 	return c.Serve(ctx, slog.New(slog.DiscardHandler))
+}
+
+// inheritedOptions give the console's own settings to a job that is submitted, in any directory.
+func inheritedOptions(parsed option.Parsed) (args []string) {
+	for _, name := range []string{option.ConfFile, option.Define, jobTrackerOption.Name} {
+		for _, value := range parsed.All(name) {
+			if name == option.ConfFile { // which has been read, so these cannot fail
+				value, _ = conf.LocalPath(value)
+				value, _ = filepath.Abs(value)
+			}
+			args = append(args, "-"+name, value)
+		}
+	}
+	return args
 }
 
 func forEachLine(in io.Reader, do func() error) {

@@ -29,7 +29,7 @@ type xmlFile struct {
 }
 
 func (s *Settings) readFile(location string) error {
-	path, err := localPath(location)
+	path, err := LocalPath(location)
 	if err != nil {
 		return err
 	}
@@ -44,8 +44,8 @@ func unreadableFile(err error) error {
 	return fmt.Errorf("cannot read the configuration file: %w", err)
 }
 
-// localPath accepts a path or a file: URI.
-func localPath(location string) (string, error) {
+// LocalPath returns the path of a configuration file, given that or a file: URI.
+func LocalPath(location string) (string, error) {
 	if scheme, path, _ := strings.Cut(location, ":"); strings.EqualFold(scheme, "file") && existing(".", location) == "" {
 		path = strings.TrimPrefix(strings.TrimPrefix(path, "//localhost"), "//")
 		if decoded, err := url.PathUnescape(path); err == nil && existing(path) == "" {
@@ -282,7 +282,7 @@ func (f *xmlFile) includedPath(start xml.StartElement) (string, error) {
 	if i < 0 {
 		return "", f.errorf("<xi:include> needs an href")
 	}
-	path, err := localPath(start.Attr[i].Value)
+	path, err := LocalPath(start.Attr[i].Value)
 	if err != nil {
 		return "", f.errorf("%w", err)
 	}
