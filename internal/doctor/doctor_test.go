@@ -44,6 +44,7 @@ func TestEachFaultIsTheOnlyFinding(t *testing.T) {
 		"noexec":                  {files: texts{"proc/self/mounts": "/dev/a /scratch ext4 rw,noexec 0 0\n"}},
 		"/locked/a cannot be":     {settings: scratch("/locked/a,/scratch")},
 		"leave no history":        {settings: texts{conf.StateDir.Name(): "/locked/state"}},
+		"for 2 tasks at a time":   {texts{"sys/fs/cgroup/cpu.max": "50000 100000\n"}, texts{conf.LocalMapSlots.Name(): "2", conf.LocalReduceSlots.Name(): "1"}},
 		`reduces="many"`:          {settings: texts{conf.JobReduces.Name(): "many"}},
 		"is not a known property": {settings: texts{"mapreduce.job.reducs": "1"}},
 	} {

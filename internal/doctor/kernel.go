@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"strings"
@@ -31,8 +32,9 @@ func (e *examination) hugePages() {
 	}
 }
 
+// slots is the most tasks that a job runs at a time.
 func (e *examination) slots() int64 {
-	return int64(max(e.Cores, conf.LocalMapSlots.Get(e.settings), conf.LocalReduceSlots.Get(e.settings)))
+	return int64(max(cmp.Or(conf.LocalMapSlots.Get(e.settings), e.Cores), cmp.Or(conf.LocalReduceSlots.Get(e.settings), e.Cores)))
 }
 
 // openFiles goes by the hard limit, to which Go raises the soft one.
