@@ -32,7 +32,7 @@ func parseValue(row *catalog.Row, text string) (value any, ok bool) {
 		n, ok := inRange(parseInteger(word))
 		return int(n), ok
 	case catalog.Priority:
-		n, ok := inRange(parsePriority(word))
+		n, ok := inRange(priorityLevel(word))
 		return int(n), ok
 	case catalog.Bytes:
 		return inRange(ParseBytes(word))
@@ -130,22 +130,6 @@ func ParseBytes(word string) (int64, bool) {
 
 func shiftFits(n int64, shift int) bool {
 	return math.MinInt64>>shift <= n && n <= math.MaxInt64>>shift
-}
-
-func parsePriority(word string) (int64, bool) {
-	switch strings.ToUpper(word) {
-	case "VERY_LOW":
-		return 1, true
-	case "LOW":
-		return 2500, true
-	case "NORMAL", "DEFAULT", "0":
-		return 5000, true
-	case "HIGH":
-		return 7500, true
-	case "VERY_HIGH":
-		return 10000, true
-	}
-	return parseInteger(word)
 }
 
 // JoinList writes items as the value of a list.

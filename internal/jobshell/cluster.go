@@ -69,20 +69,19 @@ func (r *run) setPriority(j job, args []string) error {
 
 // ParsePriority reads a name or a level.
 func ParsePriority(text string) (int, error) {
-	s := conf.Snapshot{}.Restore()
-	if conf.JobPriority.Force(s, text); text == "" || conf.JobPriority.Check(s) != nil {
+	level, ok := conf.ParsePriority(text)
+	if !ok {
 		return 0, fmt.Errorf("%q is not a priority", text)
 	}
-	return conf.JobPriority.Get(s), nil
+	return level, nil
 }
 
-// PriorityName returns Hadoop's name for a level, or else its number.
+// PriorityName words a record's priority, which is 0 if it has none.
 func PriorityName(level int) string {
-	names := map[int]string{0: unknown, 1: "VERY_LOW", 2500: "LOW", 5000: "NORMAL", 7500: "HIGH", 10000: "VERY_HIGH"}
-	if name, named := names[level]; named {
-		return name
+	if level == 0 {
+		return unknown
 	}
-	return fmt.Sprint(level)
+	return conf.PriorityName(level)
 }
 
 func (r *run) activeTrackers([]string) error {
