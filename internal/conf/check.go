@@ -66,12 +66,7 @@ func (s *Settings) Warnings() []string {
 	for _, notice := range s.notices {
 		warnings = append(warnings, notice.Message)
 	}
-	for _, e := range s.setEntries() {
-		if message := misspelling(e); message != "" {
-			warnings = append(warnings, message)
-		}
-	}
-	return warnings
+	return append(warnings, s.Misspellings()...)
 }
 
 // Misspellings returns the part of Warnings that concerns commands which run no job too.

@@ -14,12 +14,13 @@ type Filter struct {
 
 // Filter returns one for the secrets that are known now, or nil if there are none.
 func (m *Masker) Filter() *Filter {
-	f := &Filter{pairs: m.sought()}
-	for pair := range slices.Chunk(f.pairs, 2) {
-		f.starts[pair[0][0]] = true
-	}
-	if f.pairs == nil {
+	pairs := m.sought()
+	if len(pairs) == 0 {
 		return nil
+	}
+	f := &Filter{pairs: pairs}
+	for pair := range slices.Chunk(pairs, 2) {
+		f.starts[pair[0][0]] = true
 	}
 	return f
 }
@@ -27,7 +28,10 @@ func (m *Masker) Filter() *Filter {
 // Report is Text for a failure report, which cuts a long line short with "...", perhaps within a secret.
 func (m *Masker) Report(text string) string {
 	text = m.Text(text) // which may learn more secrets
-	return m.Filter().maskCutShort(text)
+	if f := m.Filter(); f != nil {
+		return f.maskCutShort(text)
+	}
+	return text
 }
 
 // Report is Masker.Report for the known secrets alone. A nil Filter changes nothing.
@@ -42,7 +46,7 @@ func (f *Filter) Report(text string) string {
 func (f *Filter) maskCutShort(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if start, cut := strings.CutSuffix(line, "..."); cut && f != nil {
+		if start, cut := strings.CutSuffix(line, "..."); cut {
 			if _, begun := f.Mask(start, false); len(begun) >= shortestSought {
 				lines[i] = strings.TrimSuffix(start, begun) + mask + "..."
 			}

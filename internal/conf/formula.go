@@ -21,12 +21,12 @@ type FormulaInputs struct {
 // EvaluateFormula computes a slot formula in exact arithmetic, and truncates
 // the result.
 func EvaluateFormula(text string, in FormulaInputs) (int, error) {
-	tree, err := parser.Parse(text)
-	if err != nil || !isNumeric(tree.Node) {
+	formula := parseFormula(text)
+	if formula == nil {
 		return 0, errors.New("it is not a formula")
 	}
 	e := evaluator{values: []*big.Rat{big.NewRat(int64(in.CPUs), 1), big.NewRat(int64(in.Disks), 1), big.NewRat(in.MemoryMB, 1024)}}
-	exact := e.number(tree.Node)
+	exact := e.number(formula)
 	whole := new(big.Int).Quo(exact.Num(), exact.Denom())
 	switch {
 	case e.dividedByZero:
@@ -85,11 +85,14 @@ func (e *evaluator) holds(comparison *ast.BinaryNode) bool {
 	return slices.Contains(trueOperators[order+1], comparison.Operator)
 }
 
-// isFormula reports whether text is a slot formula: the part of the expr
+// parseFormula returns nil unless text is a slot formula: the part of the expr
 // language that computes a number from formulaVariables.
-func isFormula(text string) bool {
+func parseFormula(text string) ast.Node {
 	tree, err := parser.Parse(text)
-	return err == nil && isNumeric(tree.Node)
+	if err != nil || !isNumeric(tree.Node) {
+		return nil
+	}
+	return tree.Node
 }
 
 func isNumeric(node ast.Node) bool {

@@ -57,7 +57,7 @@ func parseValue(row *catalog.Row, text string) (value any, ok bool) {
 		_, ok := parseUmask(word)
 		return word, ok
 	case catalog.Expr:
-		return word, isFormula(word)
+		return word, parseFormula(word) != nil
 	case catalog.List:
 		return parseList(text), true
 	default:
