@@ -65,7 +65,7 @@ func (b *bars) rows(width int) []string {
 		}
 	}
 	if status != "" {
-		rows = append(rows, "       "+oneLine(status))
+		rows = append(rows, "       "+OneLine(status))
 	}
 	for i, row := range rows {
 		rows[i] = runewidth.Truncate(strings.TrimRight(row, " "), width, "…")

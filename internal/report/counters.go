@@ -16,8 +16,6 @@ func Counters(status tracker.JobStatus) []counter.Counter {
 	return slices.Concat(builtinCounters(status), userCounters(status.Counters))
 }
 
-func counterBlock(status tracker.JobStatus) string { return CounterBlock(Counters(status)) }
-
 // CounterBlock returns Hadoop's "Counters: N" message.
 func CounterBlock(counters []counter.Counter) string {
 	var block strings.Builder
@@ -70,7 +68,7 @@ func userCounters(set *counter.Set) []counter.Counter {
 // counterLabel quotes a name that would change the indentation, which is all
 // that tells a group from a counter.
 func counterLabel(name string) string {
-	label := oneLine(name)
+	label := OneLine(name)
 	if label == "" || strings.IndexFunc(label, unicode.IsSpace) == 0 {
 		return `"` + label + `"`
 	}

@@ -48,7 +48,7 @@ func (p *plain) Refused(msg string) { p.log("ERROR", streamLogger, paragraph(msg
 func (p *plain) Started(job JobInfo) {
 	p.job, p.progressAt = job, p.now()
 	if job.URL != "" {
-		p.log("INFO", jobLogger, "The url to track the job: "+oneLine(job.URL))
+		p.log("INFO", jobLogger, "The url to track the job: "+OneLine(job.URL))
 	}
 	p.log("INFO", jobLogger, "Running job: "+job.ID.String())
 }
@@ -108,9 +108,9 @@ func (p *plain) Finished(status tracker.JobStatus, _ time.Duration, failure stri
 	} else {
 		p.log("INFO", jobLogger, fmt.Sprintf("Job %v failed with state %v", status.ID, status.State))
 	}
-	p.log("INFO", jobLogger, counterBlock(status))
+	p.log("INFO", jobLogger, CounterBlock(Counters(status)))
 	if succeeded && p.job.Output != "" {
-		p.log("INFO", streamLogger, "Output directory: "+oneLine(p.job.Output))
+		p.log("INFO", streamLogger, "Output directory: "+OneLine(p.job.Output))
 	}
 	if failure != "" {
 		p.log("ERROR", streamLogger, paragraph(failure))

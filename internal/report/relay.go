@@ -9,9 +9,6 @@ import (
 	"golang.org/x/term"
 )
 
-// OneLine makes untrusted text safe to print within a line.
-func OneLine(text string) string { return oneLine(text) }
-
 // Relay passes on a stream of untrusted bytes: escaped to a terminal, and as they
 // are to anything else. Any goroutine may write to it. Close leaves out open.
 func Relay(out io.Writer) io.WriteCloser {

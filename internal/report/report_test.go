@@ -91,7 +91,7 @@ func sayEverywhere(r Reporter, clock *fakeClock, text string) {
 func TestEscaping(t *testing.T) {
 	const text = "é日本\uFFFD \\ \xff\x1b[31m\r\x00\x7f\u009b\u2028\u202e\tb\nc\n"
 	const escaped = "é日本\uFFFD " + `\ \xff\x1b[31m\r\x00\x7f\u009b\u2028\u202e`
-	expect(t, oneLine(text), escaped+`\tb\nc\n`)
+	expect(t, OneLine(text), escaped+`\tb\nc\n`)
 	expect(t, paragraph(text), escaped+"\tb\n    c")
 }
 

@@ -35,11 +35,11 @@ func summary(job JobInfo, status tracker.JobStatus) string {
 	}
 	label := "Counters"
 	for c := range status.Counters.User() {
-		line(label, fmt.Sprintf("%s / %s: %s", oneLine(c.Group), oneLine(c.Name), humanize.Comma(c.Value)))
+		line(label, fmt.Sprintf("%s / %s: %s", OneLine(c.Group), OneLine(c.Name), humanize.Comma(c.Value)))
 		label = ""
 	}
 	if job.Output != "" {
-		line("Output", oneLine(job.Output))
+		line("Output", OneLine(job.Output))
 	}
 	return out.String()
 }

@@ -59,7 +59,7 @@ func (t *terminal) Started(job JobInfo) {
 	t.bars.began[tracker.Map] = t.startedAt
 	name := job.ID.String()
 	if job.Name != "" {
-		name = oneLine(job.Name) + " as " + name
+		name = OneLine(job.Name) + " as " + name
 	}
 	input := "no input"
 	if job.Files > 0 {
@@ -67,7 +67,7 @@ func (t *terminal) Started(job JobInfo) {
 	}
 	lines := fmt.Sprintf("Running %s\n  %s, %s, %s\n", name, input, quantity(job.Maps, "map"), quantity(job.Reduces, "reduce"))
 	if job.URL != "" {
-		lines += "  " + oneLine(job.URL) + "\n"
+		lines += "  " + OneLine(job.URL) + "\n"
 	}
 	t.redraw(lines)
 }

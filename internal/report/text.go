@@ -15,8 +15,8 @@ import (
 // continuation is spaces because a line that starts with a tab is a counter.
 const continuation = "    "
 
-// oneLine makes untrusted text safe to print within a line.
-func oneLine(text string) string { return escape(text, "") }
+// OneLine makes untrusted text safe to print within a line.
+func OneLine(text string) string { return escape(text, "") }
 
 // paragraph makes untrusted text safe to print as a message of several lines,
 // all but the first indented. The result has no final newline.
