@@ -1,6 +1,7 @@
 package fsshell
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"io/fs"
@@ -70,6 +71,19 @@ func (cp copier) enter(above vfs.Ancestors, source, target item) (children []ite
 	return children, inside, err
 }
 
+// publish has build make a file or tree under a temporary name, then renames it to target.
+func (cp copier) publish(target item, build func(staged item) error) error {
+	err := cp.publisher.Publish(target.Path, cp.overwrite, func(staged vfs.Path) error {
+		return build(item{Path: staged, shown: target.shown})
+	})
+	if err == nil {
+		dropChecksum(target.Path)
+	} else if errors.Is(err, vfs.ErrAbandoned) {
+		err = errInterrupted
+	}
+	return target.blame(err)
+}
+
 // build makes the copy where nobody is looking, and stops at the first failure.
 func (cp copier) build(above vfs.Ancestors, source, target item) (err error) {
 	switch mode := source.info.Mode(); {
@@ -102,7 +116,7 @@ func (cp copier) buildDir(above vfs.Ancestors, source, target item) error {
 	}
 	cp.conceal(target, 0o700)
 	for _, child := range children {
-		childTarget := item{Path: target.Join(child.Base()), shown: target.shown + "/" + child.Base()}
+		childTarget := item{Path: target.Join(child.Base()), shown: target.shownChild(child.Base())}
 		if err := cp.build(above, child, childTarget); err != nil {
 			return childTarget.blame(err)
 		}
@@ -128,11 +142,7 @@ func (cp copier) conceal(target item, private fs.FileMode) {
 }
 
 func fillAndClose(file io.WriteCloser, fill func(io.Writer) error) error {
-	err := fill(file)
-	if closeErr := file.Close(); err == nil {
-		return closeErr
-	}
-	return err
+	return cmp.Or(fill(file), file.Close())
 }
 
 // copyLink serves moves between devices, which only the local disk has.
