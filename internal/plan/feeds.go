@@ -17,6 +17,11 @@ type Source struct {
 	Earlier []vfs.Input
 }
 
+// InputError says that the input cannot be found or listed.
+type InputError struct{ error }
+
+func (e InputError) Unwrap() error { return e.error }
+
 // List finds a source's files. Among SequenceFiles, a MapFile stands for its data.
 func (source Source) List(s *conf.Settings, sequenceFiles bool) ([]vfs.Input, error) {
 	if source.Earlier != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/format"
@@ -57,6 +58,18 @@ const (
 	SequenceFilesAsText
 	Numbers
 )
+
+// Signature sums up the types and the shape of a step.
+func (o Functions) Signature() string {
+	text := fmt.Sprint(o.Mapped, o.Shuffles, o.Folds, o.SortValues, o.TotalOrder, o.Combiner != nil)
+	if o.Reducer != nil {
+		text += fmt.Sprint(o.Reducer.Writes)
+	}
+	for _, feed := range o.Feeds {
+		text += " " + strconv.Itoa(int(feed.Reading))
+	}
+	return text
+}
 
 // Plan checks the job and finds its input. It records in s what it decides.
 func (o Functions) Plan(id tracker.JobID, s *conf.Settings) (*Job, error) {

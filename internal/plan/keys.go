@@ -203,7 +203,3 @@ func (j *Job) partitioner(key, hashed record.Type) (keys.Partitioner, error) {
 	}
 	return keys.HashPartitioner{Key: hashed, Reduces: reduces}, nil
 }
-
-func (j *Job) warn(format string, args ...any) {
-	j.Warnings = append(j.Warnings, fmt.Sprintf(format, args...))
-}

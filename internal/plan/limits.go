@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"math"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
@@ -112,23 +111,12 @@ func (j *Job) planTaskRules() (err error) {
 	return nil
 }
 
-// LogDir returns the absolute directory for logs, or "" if a variable in it is not defined.
-func LogDir(s *conf.Settings) string {
-	dir, err := filepath.Abs(strings.TrimPrefix(conf.LogDir.Get(s), "file:"))
-	if err != nil || conf.LogDir.Defined(s) != nil {
-		return ""
-	}
-	return dir
-}
-
 func setOr[T any](s *conf.Settings, specific, general conf.Property[T]) conf.Property[T] {
 	if specific.IsSet(s) {
 		return specific
 	}
 	return general
 }
-
-func kilobytes(n int) int64 { return min(int64(n), 1<<50) << 10 }
 
 // reserved is the memory that a task asks for, if that is positive.
 func (p taskProperties) reserved(s *conf.Settings) Limit {
@@ -166,15 +154,6 @@ func maxHeap(s *conf.Settings, options conf.Property[string]) (int64, error) {
 		}
 	}
 	return 0, nil
-}
-
-// withinHeaps lowers a memory budget to what Hadoop's tasks would have had together.
-func (j *Job) withinHeaps(budget int64) int64 {
-	var heaps int64
-	for kind, slots := range j.LocalSlots() {
-		heaps = max(heaps, min(j.Rules[kind].heap, budget)*int64(slots))
-	}
-	return min(budget, cmp.Or(heaps, budget))
 }
 
 type numberRange struct{ first, last int }

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"sync"
 
 	"github.com/howdah-mr/howdah/internal/conf"
@@ -30,4 +31,13 @@ func openStandIn(s *conf.Settings) (vfs.StandIn, error) {
 		err = conf.StateDir.Invalid(s, fmt.Sprintf("hdfs:/// paths cannot be kept there: %v", err))
 	}
 	return standIn, err
+}
+
+// LogDir returns the absolute directory for logs, or "" if a variable in it is not defined.
+func LogDir(s *conf.Settings) string {
+	dir, err := filepath.Abs(strings.TrimPrefix(conf.LogDir.Get(s), "file:"))
+	if err != nil || conf.LogDir.Defined(s) != nil {
+		return ""
+	}
+	return dir
 }

@@ -1,11 +1,8 @@
 package plan
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/format"
@@ -174,24 +171,4 @@ func (f *following) sourceOf(item ship.Item) string {
 func (f *following) nextWords() []string {
 	f.commands++
 	return f.Words[f.commands-1]
-}
-
-// Budgets is the memory that a task of each kind says that it needs.
-func (j *Job) Budgets() (budgets [2]int64) {
-	for kind, rules := range j.Rules {
-		budgets[kind] = cmp.Or(rules.heap, rules.Resident.Bytes)
-	}
-	return budgets
-}
-
-// Signature sums up the types and the shape of a step.
-func (o Functions) Signature() string {
-	text := fmt.Sprint(o.Mapped, o.Shuffles, o.Folds, o.SortValues, o.TotalOrder, o.Combiner != nil)
-	if o.Reducer != nil {
-		text += fmt.Sprint(o.Reducer.Writes)
-	}
-	for _, feed := range o.Feeds {
-		text += " " + strconv.Itoa(int(feed.Reading))
-	}
-	return text
 }
