@@ -106,7 +106,7 @@ func (j *Job) fieldSelection(role program.Role, in record.Schema) (_ program.Pro
 	if f.Reduces {
 		spec = conf.ReduceSelection
 	}
-	f.IgnoreKey = !f.Reduces && inputFormats.chosen(s) == textInput
+	f.IgnoreKey = !f.Reduces && readsPlainText(s)
 	keyList, valueList, _ := strings.Cut(spec.Get(s), ":")
 	if f.Key, err = builtin.ParseSelection(keyList); err == nil {
 		f.Value, err = builtin.ParseSelection(valueList)

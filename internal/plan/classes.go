@@ -28,7 +28,7 @@ var classFamilies = []classFamily{
 // which have the same names in its old and new APIs.
 func simpleName(name string) class {
 	if strings.HasPrefix(name, "org.apache.hadoop.") {
-		name = name[strings.LastIndexByte(name, '.')+1:]
+		_, name, _ = strings.CutLast(name, ".")
 	}
 	return class(name)
 }

@@ -87,7 +87,7 @@ func (o Functions) Plan(id tracker.JobID, s *conf.Settings) (*Job, error) {
 	case j.Reduces == 0 && j.Interim:
 		j.Reduces = 1 // the next job needs what the reducer writes
 	case j.Reduces == 0:
-		j.warn("The job has no reduces, so no reducer or combiner runs.")
+		j.warn(idleReducerWarning)
 	}
 	conf.JobReduces.Force(s, fmt.Sprint(j.Reduces))
 	j.folds = o.Folds && j.Reduces > 0
@@ -184,7 +184,7 @@ func (j *Job) setRules(f *gofunc.Function) {
 	j.noteGoCode(f.Role)
 	s := j.Settings
 	f.Rules = gofunc.Rules{Limit: RecordLimit(s), KillGrace: conf.KillGrace.Get(s), Setting: s.ForTask, Reduces: j.Reduces}
-	if cmp.Or(outputFormats.chosen(s), textOutput) == textOutput {
+	if writesText(s) {
 		f.Separator = separator(s, conf.OutputSeparator)
 	}
 }
@@ -224,7 +224,7 @@ func (j *Job) planFunctionParts(o Functions, written gofunc.Form) error {
 		}
 		j.Parts = format.RawOutput{}
 		return nil
-	case cmp.Or(outputFormats.chosen(s), textOutput) == textOutput:
+	case writesText(s):
 		fieldSeparator = separator(s, conf.OutputSeparator)
 	default:
 		return nil

@@ -50,8 +50,8 @@ func RecordLimit(s *conf.Settings) record.Limit {
 	return record.Limit{Bytes: int(conf.RecordMaxBytes.Get(s)), Property: conf.RecordMaxBytes.Name()}
 }
 
-// ignoresKeysByDefault reports whether a text mapper is given only the values.
-func ignoresKeysByDefault(s *conf.Settings) bool { return inputFormats.chosen(s) == textInput }
+// readsPlainText reports whether the input's keys are offsets, which a command is by default not given.
+func readsPlainText(s *conf.Settings) bool { return inputFormats.chosen(s) == textInput }
 
 // need is what a mapper wants of a line of text.
 type need int

@@ -171,7 +171,7 @@ func (j *Job) order(comparators classFamily, key record.Type) (keys.Order, error
 
 // wrongKeys words the refusal of a class that does something only to other keys.
 func (j *Job) wrongKeys(does string, key record.Type) string {
-	if _, isIdentity := j.Feeds[0].Mapper.(builtin.Identity); isIdentity && inputFormats.chosen(j.Settings) == textInput {
+	if _, isIdentity := j.Feeds[0].Mapper.(builtin.Identity); isIdentity && readsPlainText(j.Settings) {
 		return fmt.Sprintf("it %s, but the keys are offsets; give a -mapper, or -inputformat %s", does, keyValueInput)
 	}
 	return fmt.Sprintf("it %s, but the mapper's keys are %s", does, key)

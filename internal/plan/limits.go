@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"log/slog"
 	"math"
 	"runtime"
@@ -200,9 +199,9 @@ func (j *Job) warnOfIdleLimits() {
 			switch {
 			case limit.Bytes == 0:
 			case runtime.GOOS != "linux":
-				j.Warnings = append(j.Warnings, limit.Property+" is enforced only on Linux.")
+				j.warn("%s is enforced only on Linux.", limit.Property)
 			case rules.RunsGo:
-				j.Warnings = append(j.Warnings, fmt.Sprintf("%s limits commands, not Go code, which runs inside this process.", limit.Property))
+				j.warn("%s limits commands, not Go code, which runs inside this process.", limit.Property)
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/howdah-mr/howdah/internal/conf"
@@ -17,6 +18,10 @@ var outputFormats = classFamily{conf.OutputFormat, []class{textOutput, sequenceO
 
 // SequenceOutput is the class of the format that writes SequenceFiles.
 const SequenceOutput = hadoopPackage + string(sequenceOutput)
+
+func writesText(s *conf.Settings) bool {
+	return cmp.Or(outputFormats.chosen(s), textOutput) == textOutput
+}
 
 func (j *Job) newOutput() format.Output {
 	s := j.Settings

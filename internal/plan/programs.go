@@ -51,8 +51,10 @@ func (st stage) cutter(s *conf.Settings) record.Cutter {
 // ignoresKeys reports whether the mapper is given only the values of its input.
 func (o Streaming) ignoresKeys(s *conf.Settings) bool {
 	return o.stages()[0].isCommand() && protocol(s, conf.MapInput) == streaming.Text &&
-		lookupOr(conf.MapIgnoreKey, s, ignoresKeysByDefault(s))
+		lookupOr(conf.MapIgnoreKey, s, readsPlainText(s))
 }
+
+const idleReducerWarning = "The job has no reduces, so no reducer or combiner runs."
 
 func (j *Job) planPrograms(o Streaming) (err error) {
 	s, stages := j.Settings, o.stages()
@@ -69,7 +71,7 @@ func (j *Job) planPrograms(o Streaming) (err error) {
 	typedOutput := outputFormats.chosen(s) != textOutput && outputFormats.chosen(s) != nullOutput
 	if j.Reduces == 0 {
 		if o.Combiner != "" || o.Reducer != "" && o.Reducer != noReducer {
-			j.warn("The job has no reduces, so no reducer or combiner runs.")
+			j.warn(idleReducerWarning)
 		}
 		j.warnOfNoShuffle(o.Earlier != nil)
 		return outputTypes.settle(s, feed.Mapper, typedOutput)

@@ -56,7 +56,7 @@ func (o Streaming) Plan(id tracker.JobID, s *conf.Settings) (*Job, error) {
 	if err := j.planOutput(o.LazyOutput, o.Reader); err != nil {
 		return nil, err
 	}
-	if offsets := builtin.Identity(record.Schema{Key: record.Long}); j.ByKey && inputFormats.chosen(s) == textInput &&
+	if offsets := builtin.Identity(record.Schema{Key: record.Long}); j.ByKey && readsPlainText(s) &&
 		j.Feeds[0].Mapper == offsets && (j.Reduces == 0 || j.Reducer == offsets) {
 		return nil, conf.OutputByKey.Invalid(s, j.wrongKeys("makes a folder for each key", record.Long))
 	}
