@@ -40,6 +40,9 @@ func newChain(job Job) (*chain, error) {
 		return nil, fmt.Errorf("the job %s has no Result", job.Name)
 	}
 	c, err := linkSteps(job.Result, nil)
+	if err != nil {
+		return nil, err
+	}
 	// A step writes one form, and running it for each would count and write twice.
 	copies := map[Dataset]Dataset{}
 	for p := range c.known {
@@ -47,8 +50,8 @@ func newChain(job Job) (*chain, error) {
 			copies[p.dataset] = p.dataset.copied()
 		}
 	}
-	if err != nil || len(copies) == 0 {
-		return c, err
+	if len(copies) == 0 {
+		return c, nil
 	}
 	return linkSteps(job.Result, copies)
 }
@@ -110,23 +113,6 @@ func (c *chain) inputs() (count int, orMore bool) {
 		}
 	}
 	return count, orMore
-}
-
-func (f Files) lists(o Options) []string {
-	switch {
-	case f.fixed:
-		return f.paths
-	case f.arg > 0:
-		return o.Inputs[f.arg-1 : f.arg]
-	}
-	return o.Inputs
-}
-
-func (f Files) globs(o Options) (globs []string) {
-	for _, list := range f.lists(o) {
-		globs = append(globs, vfs.SplitList(list)...)
-	}
-	return globs
 }
 
 func (c *chain) steps(job Job, o Options) (steps []launch.Step, err error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/program/gofunc"
 	"github.com/howdah-mr/howdah/internal/record"
 	"github.com/howdah-mr/howdah/internal/typed"
+	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 // Files names input files. Each path may be a file, a directory, a glob or a
@@ -25,6 +26,23 @@ func Input(index int) Files { return Files{arg: max(0, index) + 1} }
 
 // Paths stands for these paths, whatever the job's arguments are.
 func Paths(paths ...string) Files { return Files{paths: paths, fixed: true} }
+
+func (f Files) lists(o Options) []string {
+	switch {
+	case f.fixed:
+		return f.paths
+	case f.arg > 0:
+		return o.Inputs[f.arg-1 : f.arg]
+	}
+	return o.Inputs
+}
+
+func (f Files) globs(o Options) (globs []string) {
+	for _, list := range f.lists(o) {
+		globs = append(globs, vfs.SplitList(list)...)
+	}
+	return globs
+}
 
 // source is where a mapper's records come from: files, or an earlier step.
 type source struct {

@@ -88,6 +88,17 @@ var (
 	errNilFunction     = errors.New("a Fold, Combine or Partition has been given a nil function")
 )
 
+// checkCombiner says why the shuffle cannot be given a fold or a combiner.
+func (s *shuffle[K, V]) checkCombiner(isNil bool) error {
+	switch {
+	case s.fold != nil || s.combine != nil:
+		return errTwoCombiners
+	case isNil:
+		return errNilFunction
+	}
+	return nil
+}
+
 // Fold merges the values of each key with f, in a hash table as they are emitted.
 // It is the fastest way to aggregate. f must be associative, since when it is
 // called depends on splits and memory; its arguments are in input order.
@@ -96,12 +107,8 @@ var (
 // partly folded. Values that hold strings or bytes are folded as the shuffle
 // sorts them instead, with the same result.
 func (p *Pairs[K, V]) Fold(f func(a, b V) V) *Pairs[K, V] {
-	return p.shuffled(func(s *shuffle[K, V]) (err error) {
-		if s.fold != nil || s.combine != nil {
-			err = errTwoCombiners
-		} else if f == nil {
-			err = errNilFunction
-		}
+	return p.shuffled(func(s *shuffle[K, V]) error {
+		err := s.checkCombiner(f == nil)
 		s.fold = f
 		return err
 	})
@@ -119,12 +126,8 @@ func Sum[N Number](a, b N) N { return a + b }
 // may run on any part of them, its own output included, or not at all, so the
 // result must not depend on that. With no [Pairs.Reduce], f is the reducer too.
 func (p *Pairs[K, V]) Combine(f func(key K, values *Values[V], emit func(K, V)) error) *Pairs[K, V] {
-	return p.shuffled(func(s *shuffle[K, V]) (err error) {
-		if s.fold != nil || s.combine != nil {
-			err = errTwoCombiners
-		} else if f == nil {
-			err = errNilFunction
-		}
+	return p.shuffled(func(s *shuffle[K, V]) error {
+		err := s.checkCombiner(f == nil)
 		s.combine = f
 		return err
 	})
