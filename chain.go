@@ -173,7 +173,8 @@ func (l link) plan(id tracker.JobID, s *conf.Settings, name string, index int, j
 	}
 	if l.streaming != nil {
 		streaming := *l.streaming
-		if streaming.Request, streaming.OutputFormat = common, conf.OutputFormat.Get(s); l.earlier[0] >= 0 {
+		streaming.Request, streaming.OutputFormat = common, conf.OutputFormat.Get(s)
+		if l.earlier[0] >= 0 {
 			streaming.Earlier = parts[l.earlier[0]]
 		} else {
 			streaming.Inputs = l.sources[0].files.lists(o)

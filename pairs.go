@@ -160,7 +160,8 @@ func (p *Pairs[K, V]) Partition(f func(key K, reducers int) int) *Pairs[K, V] {
 // the input, whose output and counters are dropped.
 func (p *Pairs[K, V]) TotalOrder() *Pairs[K, V] {
 	return p.shuffled(func(s *shuffle[K, V]) (err error) {
-		if s.totalOrder = true; s.partition != nil {
+		s.totalOrder = true
+		if s.partition != nil {
 			err = errTwoPartitioners
 		}
 		return err

@@ -128,7 +128,8 @@ func NamedOutput[K, V any](task *Task, name string) (emit func(K, V)) {
 	if err != nil {
 		task.call.Fail(err)
 	}
-	if emit = emitTo[K, V](out, form); task.outputs == nil {
+	emit = emitTo[K, V](out, form)
+	if task.outputs == nil {
 		task.outputs = map[string]any{}
 	}
 	task.outputs[name] = emit

@@ -49,7 +49,8 @@ func Run(t testing.TB, job howdah.Job, inputs ...string) Result {
 		for _, name := range slices.Sorted(maps.Keys(result.Files)) {
 			for line := range strings.Lines(result.Files[name]) {
 				line = strings.TrimSuffix(line, "\n")
-				if text = append(text, line); isPart(name, prefix) {
+				text = append(text, line)
+				if isPart(name, prefix) {
 					result.Lines = append(result.Lines, line)
 				}
 			}

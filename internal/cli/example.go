@@ -47,7 +47,8 @@ func runExample(command *cobra.Command, args []string, weakest func(name string)
 	if i < 0 {
 		return fmt.Errorf("there is no example named %q.\n%s", args[0], strings.TrimSpace(exampleHelp()))
 	}
-	if args = args[1:]; weakest != nil {
+	args = args[1:]
+	if weakest != nil {
 		args = append(weakest(all[i].Name), args...)
 	}
 	return exitWith(all[i].Execute(args))

@@ -25,7 +25,8 @@ func applyConfigOption(args []string) ([]string, error) {
 		if option != "--config" {
 			break
 		}
-		if args = args[1:]; !joined && len(args) > 0 {
+		args = args[1:]
+		if !joined && len(args) > 0 {
 			dir, args = args[0], args[1:]
 		}
 		if err := useConfigDir(dir); err != nil {

@@ -59,7 +59,8 @@ func describeQueue(r *remote, name string) error {
 		r.print("Queue %q does not exist.\n", name)
 		return exitWith(jobshell.Failed)
 	}
-	if printQueue(r, answer.Queues[i]); !r.Has("showJobs") {
+	printQueue(r, answer.Queues[i])
+	if !r.Has("showJobs") {
 		return nil
 	}
 	all, err := openJobs(r.settings, true)

@@ -61,7 +61,8 @@ func (h *herald) submit(ctx context.Context) error {
 	}
 	step := launch.Step{Plan: func(id tracker.JobID, _ [][]vfs.Input) (*plan.Job, error) {
 		job, err := planStreaming(parsed, id)
-		if h.standing = err == nil && job.Venue.Standing; err == nil && !h.standing && command.Credential != nil {
+		h.standing = err == nil && job.Venue.Standing
+		if err == nil && !h.standing && command.Credential != nil {
 			return nil, errors.New("a job from a JobTracker's console runs on that cluster, but its properties send it elsewhere")
 		}
 		return job, err

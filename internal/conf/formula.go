@@ -54,7 +54,8 @@ func (e *evaluator) number(node ast.Node) *big.Rat {
 	case *ast.IdentifierNode:
 		result.Set(e.values[slices.Index(formulaVariables, node.Value)])
 	case *ast.UnaryNode:
-		if result = e.number(node.Node); node.Operator == "-" {
+		result = e.number(node.Node)
+		if node.Operator == "-" {
 			result.Neg(result)
 		}
 	case *ast.ConditionalNode:

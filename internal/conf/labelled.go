@@ -39,7 +39,8 @@ func replaceLabelled(text string, replace func(label, secret string) string) str
 			continue
 		}
 		label, from, to := labelledSecret(text[at:end], text[end:], at > 0 && (text[at-1] == '?' || text[at-1] == '&'))
-		if at = end; from < to && !isStandIn(text[end+from:end+to]) {
+		at = end
+		if from < to && !isStandIn(text[end+from:end+to]) {
 			out.WriteString(text[copied : end+from])
 			out.WriteString(replace(label, text[end+from:end+to]))
 			at, copied = end+to, end+to

@@ -89,7 +89,8 @@ func (s *Settings) layer(files []string, assignments []Assignment) error {
 func (s *Settings) siteFiles() (files []string, err error) {
 	add := func(dir string, elements ...string) bool {
 		path, findErr := find(dir, elements...)
-		if err = cmp.Or(err, findErr); path != "" {
+		err = cmp.Or(err, findErr)
+		if path != "" {
 			files = append(files, path)
 		}
 		return path != ""

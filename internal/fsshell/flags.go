@@ -25,7 +25,8 @@ func (cmd command) parse(args []string) (given flags, operands []string, err err
 		if cmd.dashedOperand && !isSwitch && word != "--" {
 			break
 		}
-		if args = args[1:]; word == "--" {
+		args = args[1:]
+		if word == "--" {
 			break
 		}
 		switch {

@@ -52,7 +52,8 @@ func (l *listing) directory(dir item, above vfs.Ancestors) error {
 	slices.SortStableFunc(children, l.compare)
 	l.widen(children...)
 	return l.each(children, func(child item) error {
-		if l.line(child); child.isDir() && l.flags.has("R") {
+		l.line(child)
+		if child.isDir() && l.flags.has("R") {
 			return l.directory(child, above)
 		}
 		return nil

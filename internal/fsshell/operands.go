@@ -69,7 +69,8 @@ func (c *call) existingOrNew(pattern string) ([]item, error) {
 func (c *call) expand(operands []string, expand expander) (all []item) {
 	for _, operand := range operands {
 		items, err := expand(operand)
-		if c.report(err); err == nil {
+		c.report(err)
+		if err == nil {
 			all = append(all, items...)
 		}
 	}

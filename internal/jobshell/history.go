@@ -122,7 +122,8 @@ func writeHuman(out io.Writer, j job) error {
 	for _, warning := range j.Warnings {
 		line("%s", indented(warning))
 	}
-	if section(j.Failure != "", "Failure"); j.Failure != "" {
+	section(j.Failure != "", "Failure")
+	if j.Failure != "" {
 		line("%s", j.Failure)
 	}
 	_, err := io.WriteString(report.Escaping(out), text.String())

@@ -142,7 +142,8 @@ func (j *Job) planFunctionFeeds(o Functions) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", feed.Files[0].Path, err)
 		}
-		if feed.Mapper = builtin.Identity(feed.Schema); mapper != nil {
+		feed.Mapper = builtin.Identity(feed.Schema)
+		if mapper != nil {
 			j.setRules(mapper)
 			_, mapper.RecordsAreKeys = feed.format.(*format.XMLInput)
 			mapper.FoldMemory = int(j.foldMemory()) / j.LocalSlots()[tracker.Map]
@@ -196,11 +197,13 @@ func (j *Job) planFunctionShuffle(o Functions) error {
 	}
 	if o.Combiner != nil {
 		j.setRules(o.Combiner)
-		if j.combiner = o.Combiner; !j.folds {
+		j.combiner = o.Combiner
+		if !j.folds {
 			j.Combiner = o.Combiner
 		}
 	}
-	if j.Reducer = builtin.Identity(j.MapSchema()); o.Reducer != nil {
+	j.Reducer = builtin.Identity(j.MapSchema())
+	if o.Reducer != nil {
 		j.setRules(o.Reducer)
 		o.Reducer.Grouping, j.Reducer = j.Grouping, o.Reducer
 	}

@@ -101,7 +101,8 @@ func newInput(s *conf.Settings, needs need) (format.Input, error) {
 // newTextInput makes no offsets for a mapper that ignores keys.
 func newTextInput(s *conf.Settings, needs need) *format.TextInput {
 	text := &format.TextInput{Lines: lineOptions(s)}
-	if text.Lines.Delimiter = []byte(conf.RecordDelimiter.Get(s)); needs != keysAndValues {
+	text.Lines.Delimiter = []byte(conf.RecordDelimiter.Get(s))
+	if needs != keysAndValues {
 		text.Keys, text.Lines.Join = format.NoKeys, needs == joinedValues
 	}
 	return text

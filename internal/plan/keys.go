@@ -61,7 +61,8 @@ func (j *Job) planKeys(hashed record.Type, options keyOptions) (err error) {
 	if j.keyOrder, err = j.order(sortComparators, key); err != nil {
 		return err
 	}
-	if j.Order = j.keyOrder; options.sortValues || sortsValues(s) {
+	j.Order = j.keyOrder
+	if options.sortValues || sortsValues(s) {
 		if j.Order, err = j.orderWithValues(); err != nil {
 			return err
 		}

@@ -47,7 +47,8 @@ func (j *Job) newOutput() format.Output {
 func (j *Job) planOutput(lazy bool, reader Reader) (err error) {
 	s := j.Settings
 	j.Output = j.newOutput()
-	switch j.Parts = j.Output; reader {
+	j.Parts = j.Output
+	switch reader {
 	case FunctionReader:
 		j.Parts = format.SequenceOutput{Seed: j.InputBytes()}
 	case CommandReader:

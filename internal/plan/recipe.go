@@ -101,7 +101,8 @@ func (r *Recipe) Plan(spec tracker.JobSpec, s *conf.Settings, place Place) (j *J
 	request.Reader, request.Embedded, request.following = r.Reader, r.Go != nil, &following{Recipe: r, Place: place}
 	if r.Streaming != nil {
 		streaming := *r.Streaming
-		if streaming.Request = request; r.Feeds[0].IsEarlier {
+		streaming.Request = request
+		if r.Feeds[0].IsEarlier {
 			streaming.Earlier = []vfs.Input{}
 		}
 		j, err = streaming.Plan(spec.ID, s)
@@ -109,7 +110,8 @@ func (r *Recipe) Plan(spec tracker.JobSpec, s *conf.Settings, place Place) (j *J
 		functions := *place.Functions
 		functions.Request, functions.Raw = request, r.Go.Raw
 		for i, feed := range r.Feeds {
-			if functions.Feeds[i].Size = feed.Size; feed.IsEarlier {
+			functions.Feeds[i].Size = feed.Size
+			if feed.IsEarlier {
 				functions.Feeds[i].Earlier = []vfs.Input{}
 			}
 		}
@@ -119,7 +121,8 @@ func (r *Recipe) Plan(spec tracker.JobSpec, s *conf.Settings, place Place) (j *J
 		return nil, err
 	}
 	conf.JobUser.Force(s, place.User)
-	if j.EarlierTasks = r.EarlierTasks; r.HasCuts {
+	j.EarlierTasks = r.EarlierTasks
+	if r.HasCuts {
 		j.Partitioner = keys.NewRangePartitioner(r.Cuts, j.rangeOrder)
 	}
 	if !conf.WatchTaskMemory.Get(s) {

@@ -55,7 +55,8 @@ func (j *Job) Sampling(id tracker.JobID) (*Job, error) {
 		}
 		sampling.Splits = append(sampling.Splits, splits...)
 		header, hasHeader := feed.Input.(format.HeaderInput)
-		if feed.Input = sample; hasHeader {
+		feed.Input = sample
+		if hasHeader {
 			header.Input = sample
 			feed.Input = header
 		}

@@ -59,7 +59,8 @@ func (j *Job) planSkipping() error {
 		j.SkipDir = &vfs.Path{}
 	default:
 		path, err := Paths(s).Resolve(dir)
-		if j.SkipDir = &path; err != nil {
+		j.SkipDir = &path
+		if err != nil {
 			return conf.SkipDir.Invalid(s, err.Error())
 		}
 	}

@@ -69,12 +69,17 @@ func For[T any]() (*Layout, error) {
 	}
 	l.Flat = !slices.ContainsFunc(l.parts, func(p part) bool { return p.kind <= bytesPart })
 	alone := t.Kind() != reflect.Struct && t.Kind() != reflect.Array
-	if n := len(l.parts); n == 0 {
+	if len(l.parts) == 0 {
 		l.Type = record.Null
-	} else if l.parts[n-1].last = !l.parts[n-1].descending; alone {
-		l.standAlone()
+	} else {
+		final := &l.parts[len(l.parts)-1]
+		final.last = !final.descending
+		if alone {
+			l.standAlone()
+		}
 	}
-	if l.Hashed = l.Type; l.Type == record.Bytes && alone && l.parts[0].kind == unsignedPart {
+	l.Hashed = l.Type
+	if l.Type == record.Bytes && alone && l.parts[0].kind == unsignedPart {
 		l.Hashed = record.Long
 	}
 	return l, nil

@@ -33,7 +33,8 @@ func (d *Decoder) AppendText(to, field, separator []byte) []byte {
 			continue
 		}
 		bits := p.read(field)
-		switch field = field[p.width:]; {
+		field = field[p.width:]
+		switch {
 		case p.kind == signedPart:
 			to = strconv.AppendInt(to, int64(bits), 10)
 		case p.kind == unsignedPart:

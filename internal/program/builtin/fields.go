@@ -46,7 +46,8 @@ func (f FieldSelection) Run(_ context.Context, _ *program.Attempt, in record.Sou
 	var line, key, value []byte
 	return out.transform(in, func(b *record.Batch) {
 		for _, span := range b.Spans {
-			if line = line[:0]; !f.IgnoreKey {
+			line = line[:0]
+			if !f.IgnoreKey {
 				line = append(f.Reads.Key.AppendText(line, b.Key(span)), f.Separator...)
 			}
 			line = f.Reads.Value.AppendText(line, b.Value(span))

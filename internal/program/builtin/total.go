@@ -29,7 +29,8 @@ func (t *total) takeTerm() (term int64, more bool) {
 		*t = total{}
 		return term, false
 	}
-	if term = math.MaxInt64; t.high < 0 {
+	term = math.MaxInt64
+	if t.high < 0 {
 		term = -term
 	}
 	t.add(-term)

@@ -39,7 +39,8 @@ func (c *Cursor) advance() bool {
 	if c.call.counts && !c.grouped {
 		c.call.taken.Add(1)
 	}
-	if c.call.Beat(); c.at < c.end {
+	c.call.Beat()
+	if c.at < c.end {
 		return true
 	}
 	if c.end == len(c.spans) {
@@ -77,7 +78,8 @@ func (c *Cursor) load() {
 
 // NextGroup passes what is left of the group, and moves to just before the next.
 func (c *Cursor) NextGroup() bool {
-	if c.inGroup = false; c.call.poked.Load() {
+	c.inGroup = false
+	if c.call.poked.Load() {
 		if c.call.counts {
 			c.call.taken.Add(1)
 		}

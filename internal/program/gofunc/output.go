@@ -34,7 +34,8 @@ func (o *Output) flush() {
 		return
 	}
 	err := o.call.fenced(func() error { return o.sink.Write(&o.Batch) })
-	if o.Reset(); err != nil {
+	o.Reset()
+	if err != nil {
 		o.call.exit(err)
 	}
 }

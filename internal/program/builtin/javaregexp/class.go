@@ -19,7 +19,8 @@ func (t *translator) bracketed() runeSet {
 			t.fail("missing closing ]")
 			return nil
 		case !first && t.take("]"):
-			if all = all.intersection(operand); negated {
+			all = all.intersection(operand)
+			if negated {
 				return all.negated()
 			}
 			return all
@@ -77,7 +78,8 @@ func (t *translator) folded(low, high rune) runeSet {
 
 func (t *translator) takeRune() rune {
 	r, size := utf8.DecodeRuneInString(t.rest)
-	if t.rest = t.rest[size:]; size == 0 {
+	t.rest = t.rest[size:]
+	if size == 0 {
 		t.fail("the pattern ends too soon")
 	}
 	return r

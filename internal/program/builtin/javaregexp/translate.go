@@ -58,14 +58,16 @@ func (t *translator) take(prefix string) (found bool) {
 // takeThrough consumes up to and including end, and returns what came before it.
 func (t *translator) takeThrough(end string) string {
 	text, rest, found := strings.Cut(t.rest, end)
-	if t.rest = rest; !found {
+	t.rest = rest
+	if !found {
 		t.fail("missing closing " + end)
 	}
 	return text
 }
 
 func (t *translator) fail(reason string) {
-	if t.rest = ""; t.err == nil {
+	t.rest = ""
+	if t.err == nil {
 		t.err = errors.New(reason)
 	}
 }
@@ -168,7 +170,8 @@ func (t *translator) openGroup() string {
 		if t.setFlags(); t.take(")") {
 			return "(?:)" // so that no quantifier reaches across
 		}
-		if opening = "(?:"; !t.take(":") {
+		opening = "(?:"
+		if !t.take(":") {
 			t.fail("(? starts no known kind of group")
 		}
 	}
@@ -179,7 +182,8 @@ func (t *translator) openGroup() string {
 func (t *translator) setFlags() {
 	for on := true; t.rest != "" && strings.ContainsAny(t.rest[:1], "-idmsuxU"); {
 		flag := t.rest[:1]
-		switch t.rest = t.rest[1:]; {
+		t.rest = t.rest[1:]
+		switch {
 		case flag == "-":
 			on = false
 		case !on:
