@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/format"
@@ -58,6 +59,18 @@ const (
 	Numbers
 )
 
+// Signature sums up the types and the shape of a step.
+func (o Functions) Signature() string {
+	text := fmt.Sprint(o.Mapped, o.Shuffles, o.Folds, o.SortValues, o.TotalOrder, o.Combiner != nil)
+	if o.Reducer != nil {
+		text += fmt.Sprint(o.Reducer.Writes)
+	}
+	for _, feed := range o.Feeds {
+		text += " " + strconv.Itoa(int(feed.Reading))
+	}
+	return text
+}
+
 // Plan checks the job and finds its input. It records in s what it decides.
 func (o Functions) Plan(id tracker.JobID, s *conf.Settings) (*Job, error) {
 	j, err := newJob(id, s, s.Snapshot(), o.Request)
@@ -74,7 +87,7 @@ func (o Functions) Plan(id tracker.JobID, s *conf.Settings) (*Job, error) {
 	case j.Reduces == 0 && j.Interim:
 		j.Reduces = 1 // the next job needs what the reducer writes
 	case j.Reduces == 0:
-		j.warn("The job has no reduces, so no reducer or combiner runs.")
+		j.warn(idleReducerWarning)
 	}
 	conf.JobReduces.Force(s, fmt.Sprint(j.Reduces))
 	j.folds = o.Folds && j.Reduces > 0
@@ -129,7 +142,8 @@ func (j *Job) planFunctionFeeds(o Functions) error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", feed.Files[0].Path, err)
 		}
-		if feed.Mapper = builtin.Identity(feed.Schema); mapper != nil {
+		feed.Mapper = builtin.Identity(feed.Schema)
+		if mapper != nil {
 			j.setRules(mapper)
 			_, mapper.RecordsAreKeys = feed.format.(*format.XMLInput)
 			mapper.FoldMemory = int(j.foldMemory()) / j.LocalSlots()[tracker.Map]
@@ -171,7 +185,7 @@ func (j *Job) setRules(f *gofunc.Function) {
 	j.noteGoCode(f.Role)
 	s := j.Settings
 	f.Rules = gofunc.Rules{Limit: RecordLimit(s), KillGrace: conf.KillGrace.Get(s), Setting: s.ForTask, Reduces: j.Reduces}
-	if cmp.Or(outputFormats.chosen(s), textOutput) == textOutput {
+	if writesText(s) {
 		f.Separator = separator(s, conf.OutputSeparator)
 	}
 }
@@ -183,11 +197,13 @@ func (j *Job) planFunctionShuffle(o Functions) error {
 	}
 	if o.Combiner != nil {
 		j.setRules(o.Combiner)
-		if j.combiner = o.Combiner; !j.folds {
+		j.combiner = o.Combiner
+		if !j.folds {
 			j.Combiner = o.Combiner
 		}
 	}
-	if j.Reducer = builtin.Identity(j.MapSchema()); o.Reducer != nil {
+	j.Reducer = builtin.Identity(j.MapSchema())
+	if o.Reducer != nil {
 		j.setRules(o.Reducer)
 		o.Reducer.Grouping, j.Reducer = j.Grouping, o.Reducer
 	}
@@ -211,7 +227,7 @@ func (j *Job) planFunctionParts(o Functions, written gofunc.Form) error {
 		}
 		j.Parts = format.RawOutput{}
 		return nil
-	case cmp.Or(outputFormats.chosen(s), textOutput) == textOutput:
+	case writesText(s):
 		fieldSeparator = separator(s, conf.OutputSeparator)
 	default:
 		return nil

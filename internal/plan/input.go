@@ -50,8 +50,8 @@ func RecordLimit(s *conf.Settings) record.Limit {
 	return record.Limit{Bytes: int(conf.RecordMaxBytes.Get(s)), Property: conf.RecordMaxBytes.Name()}
 }
 
-// ignoresKeysByDefault reports whether a text mapper is given only the values.
-func ignoresKeysByDefault(s *conf.Settings) bool { return inputFormats.chosen(s) == textInput }
+// readsPlainText reports whether the input's keys are offsets, which a command is by default not given.
+func readsPlainText(s *conf.Settings) bool { return inputFormats.chosen(s) == textInput }
 
 // need is what a mapper wants of a line of text.
 type need int
@@ -101,7 +101,8 @@ func newInput(s *conf.Settings, needs need) (format.Input, error) {
 // newTextInput makes no offsets for a mapper that ignores keys.
 func newTextInput(s *conf.Settings, needs need) *format.TextInput {
 	text := &format.TextInput{Lines: lineOptions(s)}
-	if text.Lines.Delimiter = []byte(conf.RecordDelimiter.Get(s)); needs != keysAndValues {
+	text.Lines.Delimiter = []byte(conf.RecordDelimiter.Get(s))
+	if needs != keysAndValues {
 		text.Keys, text.Lines.Join = format.NoKeys, needs == joinedValues
 	}
 	return text

@@ -61,7 +61,8 @@ func (j *Job) planKeys(hashed record.Type, options keyOptions) (err error) {
 	if j.keyOrder, err = j.order(sortComparators, key); err != nil {
 		return err
 	}
-	if j.Order = j.keyOrder; options.sortValues || sortsValues(s) {
+	j.Order = j.keyOrder
+	if options.sortValues || sortsValues(s) {
 		if j.Order, err = j.orderWithValues(); err != nil {
 			return err
 		}
@@ -171,7 +172,7 @@ func (j *Job) order(comparators classFamily, key record.Type) (keys.Order, error
 
 // wrongKeys words the refusal of a class that does something only to other keys.
 func (j *Job) wrongKeys(does string, key record.Type) string {
-	if _, isIdentity := j.Feeds[0].Mapper.(builtin.Identity); isIdentity && inputFormats.chosen(j.Settings) == textInput {
+	if _, isIdentity := j.Feeds[0].Mapper.(builtin.Identity); isIdentity && readsPlainText(j.Settings) {
 		return fmt.Sprintf("it %s, but the keys are offsets; give a -mapper, or -inputformat %s", does, keyValueInput)
 	}
 	return fmt.Sprintf("it %s, but the mapper's keys are %s", does, key)
@@ -202,8 +203,4 @@ func (j *Job) partitioner(key, hashed record.Type) (keys.Partitioner, error) {
 		return partitioner, nil
 	}
 	return keys.HashPartitioner{Key: hashed, Reduces: reduces}, nil
-}
-
-func (j *Job) warn(format string, args ...any) {
-	j.Warnings = append(j.Warnings, fmt.Sprintf(format, args...))
 }

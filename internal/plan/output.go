@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/howdah-mr/howdah/internal/conf"
@@ -17,6 +18,10 @@ var outputFormats = classFamily{conf.OutputFormat, []class{textOutput, sequenceO
 
 // SequenceOutput is the class of the format that writes SequenceFiles.
 const SequenceOutput = hadoopPackage + string(sequenceOutput)
+
+func writesText(s *conf.Settings) bool {
+	return cmp.Or(outputFormats.chosen(s), textOutput) == textOutput
+}
 
 func (j *Job) newOutput() format.Output {
 	s := j.Settings
@@ -42,7 +47,8 @@ func (j *Job) newOutput() format.Output {
 func (j *Job) planOutput(lazy bool, reader Reader) (err error) {
 	s := j.Settings
 	j.Output = j.newOutput()
-	switch j.Parts = j.Output; reader {
+	j.Parts = j.Output
+	switch reader {
 	case FunctionReader:
 		j.Parts = format.SequenceOutput{Seed: j.InputBytes()}
 	case CommandReader:

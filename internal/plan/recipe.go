@@ -1,11 +1,8 @@
 package plan
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/format"
@@ -104,7 +101,8 @@ func (r *Recipe) Plan(spec tracker.JobSpec, s *conf.Settings, place Place) (j *J
 	request.Reader, request.Embedded, request.following = r.Reader, r.Go != nil, &following{Recipe: r, Place: place}
 	if r.Streaming != nil {
 		streaming := *r.Streaming
-		if streaming.Request = request; r.Feeds[0].IsEarlier {
+		streaming.Request = request
+		if r.Feeds[0].IsEarlier {
 			streaming.Earlier = []vfs.Input{}
 		}
 		j, err = streaming.Plan(spec.ID, s)
@@ -112,7 +110,8 @@ func (r *Recipe) Plan(spec tracker.JobSpec, s *conf.Settings, place Place) (j *J
 		functions := *place.Functions
 		functions.Request, functions.Raw = request, r.Go.Raw
 		for i, feed := range r.Feeds {
-			if functions.Feeds[i].Size = feed.Size; feed.IsEarlier {
+			functions.Feeds[i].Size = feed.Size
+			if feed.IsEarlier {
 				functions.Feeds[i].Earlier = []vfs.Input{}
 			}
 		}
@@ -122,7 +121,8 @@ func (r *Recipe) Plan(spec tracker.JobSpec, s *conf.Settings, place Place) (j *J
 		return nil, err
 	}
 	conf.JobUser.Force(s, place.User)
-	if j.EarlierTasks = r.EarlierTasks; r.HasCuts {
+	j.EarlierTasks = r.EarlierTasks
+	if r.HasCuts {
 		j.Partitioner = keys.NewRangePartitioner(r.Cuts, j.rangeOrder)
 	}
 	if !conf.WatchTaskMemory.Get(s) {
@@ -174,24 +174,4 @@ func (f *following) sourceOf(item ship.Item) string {
 func (f *following) nextWords() []string {
 	f.commands++
 	return f.Words[f.commands-1]
-}
-
-// Budgets is the memory that a task of each kind says that it needs.
-func (j *Job) Budgets() (budgets [2]int64) {
-	for kind, rules := range j.Rules {
-		budgets[kind] = cmp.Or(rules.heap, rules.Resident.Bytes)
-	}
-	return budgets
-}
-
-// Signature sums up the types and the shape of a step.
-func (o Functions) Signature() string {
-	text := fmt.Sprint(o.Mapped, o.Shuffles, o.Folds, o.SortValues, o.TotalOrder, o.Combiner != nil)
-	if o.Reducer != nil {
-		text += fmt.Sprint(o.Reducer.Writes)
-	}
-	for _, feed := range o.Feeds {
-		text += " " + strconv.Itoa(int(feed.Reading))
-	}
-	return text
 }
