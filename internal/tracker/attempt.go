@@ -14,17 +14,19 @@ var (
 
 // attempt exists from its Launch or adoption until it is settled.
 type attempt struct {
-	// What each report of progress touches comes first, and so shares cache lines.
+	// What reports of progress and the search for stragglers read comes first, and so shares cache lines.
 	id       AttemptID
+	job      *job  // nil for a stray
 	size     int64 // of its input, as far as is known
 	fraction float64
 
 	speculative, searching, queued, takenBack, ephemeral bool
 
+	verdict State // Running until a Kill fixes it, whatever the worker goes on to report
+
 	lastActive, lastProgress time.Time
 	timedFrom, began         time.Time
 
-	job    *job // nil for a stray
 	worker *worker
 	serial int // rises with each
 	slots  int
@@ -35,10 +37,7 @@ type attempt struct {
 	statusSerial int
 	accused      []*worker // that have lost output on the word of this reduce alone
 	yieldsTo     *phase    // if it has been preempted
-
-	// A Kill fixes the verdict, whatever the worker goes on to report.
-	verdict   State // Running until then
-	killCause error
+	killCause    error
 }
 
 func (a *attempt) phase() *phase { return &a.job.phases[a.id.Task.Kind] }
@@ -105,54 +104,6 @@ func (t *Tracker) findLive(id AttemptID) *attempt {
 		}
 	}
 	return nil
-}
-
-func (t *Tracker) noteProgress(e AttemptProgressed) {
-	a := t.findLive(e.Attempt)
-	if a == nil {
-		return
-	}
-	t.setQueued(a, e.Queued && !a.ephemeral)
-	if e.Active {
-		a.lastActive = t.now
-	}
-	if fraction := min(e.Fraction, 1); fraction > a.fraction { // false for NaN and for a report that was overtaken
-		a.fraction, a.lastProgress = fraction, t.now
-	}
-	a.size, a.searching = max(a.size, e.InputBytes), e.Searching
-	if e.Status != "" && e.Status != a.status {
-		p := a.phase()
-		p.statusSerial++
-		a.status, a.statusSerial = e.Status, p.statusSerial
-	}
-}
-
-func (t *Tracker) killSilentAttempts() {
-	for _, j := range t.active {
-		if j.spec.Timeout <= 0 {
-			continue
-		}
-		t.killSilent(&j.phases[Map], j.spec.Timeout)
-		if j.stage != mapping {
-			t.killSilent(&j.phases[Reduce], j.spec.Timeout)
-		}
-	}
-}
-
-func (t *Tracker) killSilent(p *phase, timeout time.Duration) {
-	if t.now.Sub(p.oldestActivity) < timeout {
-		return
-	}
-	p.oldestActivity = t.now
-	for a := range p.running.all {
-		switch silent := t.now.Sub(a.lastActive); {
-		case a.queued:
-		case silent >= timeout:
-			t.kill(a, Failed, &TimeoutError{Silent: silent})
-		case a.lastActive.Before(p.oldestActivity):
-			p.oldestActivity = a.lastActive
-		}
-	}
 }
 
 func (t *Tracker) killOnRequest(e AttemptKillRequested) {

@@ -35,6 +35,8 @@ type Tracker struct {
 	takingBack int                    // maps taken back that have yet to end
 	ephemeral  attemptList
 
+	lastReporter *worker // of progress
+
 	allocations                   *sched.Allocations
 	limitsJobs, watchesStarvation bool    // as the allocations say
 	pools                         []*pool // by name
