@@ -103,7 +103,7 @@ type grant struct {
 	sharing int   // how many of the chosen nodes are this same machine
 }
 
-var grantLine = regexp.MustCompile(`(?m)^\s+Nodes=(\S+) CPU_IDs=(\S*) Mem=(\d+)`)
+const grantLine = `(?m)^\s+Nodes=(\S+) CPU_IDs=(\S*) Mem=(\d+)`
 
 // grantsOf returns the first nodes of a job.
 func grantsOf(ctx context.Context, job string, wanted int) (grants []grant, err error) {
@@ -118,7 +118,7 @@ func grantsOf(ctx context.Context, job string, wanted int) (grants []grant, err 
 		}
 	}
 	var names []string
-	for _, line := range grantLine.FindAllStringSubmatch(described, -1) {
+	for _, line := range regexp.MustCompile(grantLine).FindAllStringSubmatch(described, -1) {
 		expanded, err := askSlurm(ctx, "scontrol", "show", "hostnames", line[1])
 		if err != nil {
 			return nil, err

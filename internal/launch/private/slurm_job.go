@@ -139,8 +139,8 @@ func (j *slurmJob) runSteps(id string, hold *os.File) error {
 func (j *slurmJob) Ended() <-chan error { return j.ended }
 
 // hopeless matches the reasons for which a job stays pending until someone changes it or the cluster.
-var hopeless = regexp.MustCompile(`^(Partition(Config|NodeLimit|TimeLimit)|BadConstraints|MaxMemPerLimit|Invalid(Account|QOS)|` +
-	`(Account|QOS)NotAllowed|QOSMin.*|(QOS|Assoc)Max.*Per(Job|Node)(Limit)?)$`)
+const hopeless = `^(Partition(Config|NodeLimit|TimeLimit)|BadConstraints|MaxMemPerLimit|Invalid(Account|QOS)|` +
+	`(Account|QOS)NotAllowed|QOSMin.*|(QOS|Assoc)Max.*Per(Job|Node)(Limit)?)$`
 
 func (j *slurmJob) Waiting(ctx context.Context) (string, error) {
 	if end := j.lastEnd.Load(); end != nil {
@@ -156,7 +156,7 @@ func (j *slurmJob) Waiting(ctx context.Context) (string, error) {
 	switch {
 	case err != nil || id == "" || reason == "None": // salloc reports a controller that stays away
 		return "", nil
-	case hopeless.MatchString(reason):
+	case regexp.MustCompile(hopeless).MatchString(reason):
 		return "", errors.New("Slurm cannot grant job " + id + " as it stands: " + reason + //nolint:staticcheck // a name
 			"\nCompare -c and the howdah.slurm properties with the limits that `scontrol show partition` lists")
 	}
