@@ -44,13 +44,14 @@ func (a *Allocation) keepLease(ctx context.Context) {
 	}
 }
 
-// Ended gives the reason once no pod runs, or is likely to.
+// Ended gives the reason once no pod runs, or is likely to, and then closes.
 func (a *Allocation) Ended() <-chan error { return a.ended }
 
 const watchInterval = time.Second
 
 // watch outlasts an API server that is away, since the pods run on without it.
 func (a *Allocation) watch(ctx context.Context) {
+	defer close(a.ended)
 	var trouble string
 	for lastRunning := time.Now(); sleep(ctx, watchInterval) == nil; {
 		var j job

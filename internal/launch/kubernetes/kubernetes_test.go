@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/howdah-mr/howdah/internal/conf"
 )
@@ -114,6 +115,26 @@ func TestStartOutlastsLostAnswersAndThrottling(t *testing.T) {
 		t.Fatal(err)
 	}
 	a.Release()
+}
+
+func TestTheEndOfAJobIsHeardMoreThanOnce(t *testing.T) {
+	l, err := launcherFor(t, script(t, "POST jobs 201", "POST secrets 201", "GET jobs 404", "DELETE jobs 404"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, err := l.Start(t.Context(), 1, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer a.Release()
+	if err := <-a.Ended(); err == nil || !strings.Contains(err.Error(), "has been deleted") {
+		t.Errorf("got %v", err)
+	}
+	select {
+	case <-a.Ended():
+	case <-time.After(10 * time.Second):
+		t.Error("a cluster that lingers would wait out its time with no pods")
+	}
 }
 
 func TestJobGoesIfItsSecretIsRefused(t *testing.T) {

@@ -126,6 +126,11 @@ func (l Listed) Stop(ctx context.Context) error {
 
 // Linger lists the cluster for a time, or until it is stopped or loses its machines.
 func (c *Cluster) Linger(ctx context.Context, s *conf.Settings, period time.Duration, say func(string)) error {
+	select {
+	case err := <-c.Ended(): // nil if the job's failure has given the reason
+		return err
+	default:
+	}
 	ctx, cancel := context.WithTimeout(ctx, period)
 	defer cancel()
 	ctx, err := c.list(ctx, s)

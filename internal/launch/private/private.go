@@ -40,7 +40,7 @@ type Request struct {
 
 // Allocation is machines that have been asked for.
 type Allocation interface {
-	// Ended gives the reason once no machine runs the program, or ever will.
+	// Ended gives the reason once no machine runs the program, or ever will, and then closes.
 	Ended() <-chan error
 	// Waiting says why the machines have yet to be granted, or is empty.
 	Waiting(context.Context) (string, error)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/node"
@@ -38,6 +39,17 @@ func TestCountIDs(t *testing.T) {
 		if got := countIDs(list); got != want {
 			t.Errorf("%s has %d, want %d", list, got, want)
 		}
+	}
+}
+
+func TestAClusterThatHasEndedDoesNotLinger(t *testing.T) {
+	ended := make(chan error)
+	close(ended)
+	s := conf.Snapshot{}.Restore()
+	conf.ClusterDir.Force(s, t.TempDir())
+	c := &Cluster{Allocation: &processes{ended: ended}}
+	if err := c.Linger(t.Context(), s, time.Hour, func(note string) { t.Error(note) }); err != nil || c.listing != nil {
+		t.Errorf("got %v, and the listing %v", err, c.listing)
 	}
 }
 
