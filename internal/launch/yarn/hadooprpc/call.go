@@ -38,7 +38,8 @@ func Call(ctx context.Context, address string, token Token, protocol, method str
 	if err != nil {
 		return nil, err
 	}
-	context.AfterFunc(ctx, func() { _ = conn.Close() })
+	defer func() { _ = conn.Close() }()
+	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })()
 	c := &connection{Conn: conn}
 	_, _ = rand.Read(c.clientID[:]) // which never fails
 	if _, err := io.WriteString(c, greeting); err != nil {
