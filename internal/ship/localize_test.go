@@ -32,6 +32,15 @@ func TestLocalizeCopies(t *testing.T) {
 	vfstest.WantModes(t, dir, map[string]fs.FileMode{"map.py": 0o640, "cache/m": 0o555, "cache/lib/_a/b": 0o555})
 }
 
+func TestAPackedDirectoryIsNotLeftOpenToOthers(t *testing.T) {
+	dir := vfstest.New(t, vfstest.Tree{"lib/a/b": "b", "lib/empty/": ""})
+	packed, err := Pack(t.Context(), Item{Source: vfs.Path{FS: vfs.Local{}, Name: dir + "/lib"}, Name: "lib"}, t.TempDir())
+	vfstest.Must(t, err)
+	vfstest.Must(t, Localize(t.Context(), []Item{packed}, dir+"/cache"))
+	vfstest.Want(t, dir+"/cache", vfstest.Tree{"lib/a/b": "b", "lib/empty/": ""})
+	vfstest.WantModes(t, dir+"/cache", map[string]fs.FileMode{"lib/a": 0o755, "lib/a/b": 0o555})
+}
+
 func TestShippedDirectoryMayHoldTheJobsOwnFiles(t *testing.T) {
 	dir := vfstest.New(t, vfstest.Tree{"a": "a", vfs.StagingPrefix + "1/part": ""})
 	vfstest.Must(t, localize(t.Context(), dir, ".#all", ""))

@@ -44,7 +44,7 @@ func writeTar(to io.Writer, root string) error {
 		}
 		name := path[len(root)+1:]
 		if entry.IsDir() {
-			return archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: name + "/", Mode: 0o777})
+			return archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: name + "/", Mode: 0o755})
 		}
 		file, err := os.Open(path)
 		if err != nil {
