@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -178,20 +176,6 @@ func (c *chain) runStep(ctx context.Context, job *plan.Job, began time.Time) (pa
 	return nil, err
 }
 
-// runLocally also does what a JobTracker would: it keeps the history, and sends word of the end.
-func (c *chain) runLocally(ctx context.Context, job *plan.Job, began time.Time, reporter report.Reporter) (
-	outcome local.Outcome, parts []vfs.Input, elapsed time.Duration, err error,
-) {
-	jobCtx, journal := openJournal(ctx, job, began, reporter)
-	if outcome, parts, err = c.runJob(jobCtx, job, journal); err != nil {
-		outcome.State, outcome.Err = tracker.Failed, err
-	}
-	journal.close(outcome)
-	elapsed = time.Since(began)
-	sendNotice(ctx, job, outcome, reporter)
-	return outcome, parts, elapsed, err
-}
-
 func sendNotice(ctx context.Context, job *plan.Job, outcome local.Outcome, reporter report.Reporter) {
 	// A step's success is not durable until the last one's is.
 	if !InTest(ctx) && (!job.Interim || outcome.Err != nil) {
@@ -201,44 +185,10 @@ func sendNotice(ctx context.Context, job *plan.Job, outcome local.Outcome, repor
 	}
 }
 
-// runJob's error says why the job could not start.
-func (c *chain) runJob(ctx context.Context, job *plan.Job, journal *journal) (outcome local.Outcome, parts []vfs.Input, err error) {
-	if outcome, err = Sample(ctx, job, c.output); err != nil || outcome.Err != nil {
-		return outcome, nil, err
+func (c *chain) addWinners(winners []tracker.AttemptID) {
+	for _, id := range winners {
+		c.winners = append(c.winners, id.String())
 	}
-	outcome, err = local.Run(ctx, job, c.output, func(winners []tracker.AttemptID) (warnings []string, err error) {
-		for _, id := range winners {
-			c.winners = append(c.winners, id.String())
-		}
-		if !job.Interim {
-			return c.output.Commit(c.winners)
-		}
-		parts, err = interimParts(c.output, job, winners)
-		return nil, err
-	}, journal, journal)
-	if err == nil {
-		c.Counters = append(c.Counters, outcome.Counters)
-	}
-	return outcome, parts, err
-}
-
-// Sample runs the job's Sampling if it wants one, of which nothing is shown or kept.
-func Sample(ctx context.Context, job *plan.Job, output *commit.Output) (local.Outcome, error) {
-	if !job.WantsSample() {
-		return local.Outcome{}, nil
-	}
-	sampling, err := job.Sampling(newID())
-	if err != nil {
-		return local.Outcome{}, err
-	}
-	return local.Run(ctx, sampling, output, func(winners []tracker.AttemptID) ([]string, error) {
-		parts, err := interimParts(output, sampling, winners)
-		if err != nil {
-			return nil, err
-		}
-		defer remove(parts)
-		return nil, job.UseSample(parts)
-	}, report.NewPlain(io.Discard, 0), local.Unobserved{})
 }
 
 // interimParts lists what the winners wrote: by reduce, or else in input order. It is never nil.
@@ -270,28 +220,4 @@ func interimParts(output *commit.Output, job *plan.Job, winners []tracker.Attemp
 
 func (c *chain) reporter(progressInterval time.Duration) report.Reporter {
 	return warningOnce{c.newReporter(progressInterval), (*warnings)(&c.Warnings)}
-}
-
-// warningOnce shows each warning once in a chain.
-type warningOnce struct {
-	report.Reporter
-	shown *warnings
-}
-
-func (w warningOnce) Warn(message string) {
-	if w.shown.admit(message) {
-		w.Reporter.Warn(message)
-	}
-}
-
-type warnings []string
-
-// admit adds a message that is new. Lines after the first are only evidence.
-func (w *warnings) admit(message string) bool {
-	headline, _, _ := strings.Cut(message, "\n")
-	if slices.ContainsFunc(*w, func(shown string) bool { return strings.HasPrefix(shown+"\n", headline+"\n") }) {
-		return false
-	}
-	*w = append(*w, message)
-	return true
 }

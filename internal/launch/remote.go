@@ -47,9 +47,9 @@ func (c *chain) connect(ctx context.Context, job *plan.Job, reporter report.Repo
 	} else if job.Venue.Standing {
 		r.Client, err = cluster.Dial(job.Settings)
 		// Unlike a standing cluster, one of the user's own never comes back.
-		if own, _ := private.List(job.Settings, job.Venue.Address); err == nil && job.Venue.Address != "" && len(own) > 0 {
+		if own, found := private.At(job.Settings, job.Venue.Address); err == nil && found {
 			ctx, r.unwatch = context.WithCancel(ctx)
-			r.Gone = own[0].Gone(ctx)
+			r.Gone = own.Gone(ctx)
 		}
 	} else {
 		_, asked := job.Recipe()
@@ -101,14 +101,14 @@ func (r *remote) paperwork(ctx context.Context, job *plan.Job, unrecorded bool) 
 	return p
 }
 
-// runRemotely is runJob on a cluster.
+// runRemotely is runLocally on a cluster.
 func (c *chain) runRemotely(ctx context.Context, job *plan.Job, reporter report.Reporter) (_ local.Outcome, parts []vfs.Input, err error) {
 	if err := c.connect(ctx, job, reporter); err != nil {
 		return local.Outcome{}, nil, err
 	}
 	run := func(job *plan.Job, reporter report.Reporter, unrecorded bool) (outcome cluster.Outcome, parts []vfs.Input, err error) {
-		c.remote.Paperwork = c.remote.paperwork(ctx, job, unrecorded)
-		if outcome, err = c.remote.Run(ctx, job, c.output, c.winners, reporter); err == nil && outcome.Err == nil && job.Interim {
+		outcome, err = c.remote.Run(ctx, job, c.remote.paperwork(ctx, job, unrecorded), c.output, c.winners, reporter)
+		if err == nil && outcome.Err == nil && job.Interim {
 			parts, err = interimParts(c.output, job, outcome.Winners)
 		}
 		if own := c.remote.private; own != nil && !unrecorded {
@@ -128,15 +128,13 @@ func (c *chain) runRemotely(ctx context.Context, job *plan.Job, reporter report.
 			err = job.UseSample(parts)
 		}
 		if remove(parts); err != nil || outcome.Err != nil {
-			return local.Outcome{JobStatus: outcome.JobStatus, Err: outcome.Err}, nil, err
+			return outcome.Outcome, nil, err
 		}
 	}
 	outcome, parts, err := run(job, reporter, InTest(ctx))
-	for _, id := range outcome.Winners {
-		c.winners = append(c.winners, id.String())
-	}
+	c.addWinners(outcome.Winners)
 	if err == nil {
 		c.Counters = append(c.Counters, outcome.Counters)
 	}
-	return local.Outcome{JobStatus: outcome.JobStatus, Err: outcome.Err}, parts, err
+	return outcome.Outcome, parts, err
 }

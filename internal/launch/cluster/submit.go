@@ -27,13 +27,13 @@ import (
 const ProxyUserVariable = "HADOOP_PROXY_USER"
 
 // prepare sends the JobTracker the job's files, and returns the job for it.
-func (c *Cluster) prepare(ctx context.Context, job *plan.Job, output *commit.Output, earlier []string) (_ *protocol.Job, err error) {
+func (c *Cluster) prepare(ctx context.Context, job *plan.Job, paperwork protocol.Paperwork, output *commit.Output, earlier []string) (_ *protocol.Job, err error) {
 	s := job.Settings
 	recipe, settings := job.Recipe()
 	submission := &protocol.Job{
 		Version: protocol.Version, Spec: job.Spec(), Nonce: rand.Text(), Name: job.Name, Settings: settings,
 		Budgets: job.Budgets(), Interim: job.Interim, Inputs: someInputs(job), ClientHost: history.ThisMachine(),
-		Paperwork: c.Paperwork,
+		Paperwork: paperwork,
 	}
 	if !c.Private {
 		submission.User = os.Getenv(ProxyUserVariable)

@@ -99,6 +99,16 @@ func List(s *conf.Settings, address string) (all []Listed, err error) {
 	return all, err
 }
 
+// At returns the user's cluster at an address. A listing that cannot be read is taken for another's.
+func At(s *conf.Settings, address string) (_ Listed, found bool) {
+	if address != "" {
+		if own, _ := List(s, address); len(own) > 0 {
+			return own[0], true
+		}
+	}
+	return Listed{}, false
+}
+
 // Gone gives a reason once the cluster has ended, unless ctx ends first.
 func (l Listed) Gone(ctx context.Context) <-chan error {
 	gone := make(chan error, 1)
