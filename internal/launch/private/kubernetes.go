@@ -7,7 +7,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/launch/kubernetes"
 )
 
-func init() { kubernetes.Serve(serve) }
+func init() { kubernetes.Serve(serveTaskTracker) }
 
 // podLauncher takes the pods of a Kubernetes cluster for machines.
 type podLauncher struct{ *kubernetes.Launcher }

@@ -97,8 +97,7 @@ func (c *Cluster) start(ctx context.Context, asked conf.Snapshot, machines int, 
 			return nil, err
 		}
 	}
-	b.Credential = c.Credential.Marshal()
-	input, err := protocol.Codec{}.Marshal(b)
+	input, err := b.with(c.Credential)
 	if err != nil {
 		return nil, err
 	}

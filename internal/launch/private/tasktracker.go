@@ -33,6 +33,12 @@ type bootstrap struct {
 	Shared     bool // by several jobs at once
 }
 
+// with returns the input of a cluster that has this credential.
+func (b bootstrap) with(credential *auth.Credential) ([]byte, error) {
+	b.Credential = credential.Marshal()
+	return protocol.Codec{}.Marshal(b)
+}
+
 // What a launcher may tell a TaskTracker through its environment.
 const (
 	sharingVariable  = "HOWDAH_TRACKERS_HERE"     // how many it has put on this machine
@@ -58,18 +64,21 @@ func takeNumber(variable string) int {
 const orphanPatience, lifelinePatience = 3 * time.Second, 30 * time.Second
 
 // Any program that can start a private cluster can be one of its TaskTrackers.
-func init() {
-	if len(os.Args) != 2 || os.Args[1] != protocol.TaskTrackerRole {
+func init() { takeRole(protocol.TaskTrackerRole, "tasktracker", serveTaskTracker) }
+
+// takeRole returns at once unless argument is this process's only one. If it is, the process serves and exits.
+func takeRole(argument, name string, serve func() error) {
+	if len(os.Args) != 2 || os.Args[1] != argument {
 		return
 	}
 	if err := serve(); err != nil {
-		fmt.Fprintln(os.Stderr, "howdah tasktracker:", err)
+		fmt.Fprintf(os.Stderr, "howdah %s: %v\n", name, err)
 		os.Exit(1)
 	}
 	os.Exit(0)
 }
 
-func serve() error {
+func serveTaskTracker() error {
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 	defer stop()
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // the client reads stderr, and may die

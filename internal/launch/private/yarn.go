@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
 	"time"
 
 	"github.com/howdah-mr/howdah/internal/auth"
@@ -15,7 +12,6 @@ import (
 	"github.com/howdah-mr/howdah/internal/launch/yarn"
 	"github.com/howdah-mr/howdah/internal/protocol"
 	"github.com/howdah-mr/howdah/internal/tracker"
-	"github.com/howdah-mr/howdah/internal/vfs/mount"
 )
 
 // yarnLauncher has the JobTracker run in a container too, as the ApplicationMaster.
@@ -68,8 +64,7 @@ func (c *Cluster) startOnYARN(ctx context.Context, l *yarn.Launcher, b bootstrap
 	if c.Credential, err = auth.NewCluster(conf.UserName()); err != nil {
 		return nil, err
 	}
-	b.Credential = c.Credential.Marshal()
-	input, err := protocol.Codec{}.Marshal(b)
+	input, err := b.with(c.Credential)
 	if err != nil {
 		return nil, err
 	}
@@ -103,44 +98,4 @@ func (c *Cluster) startOnYARN(ctx context.Context, l *yarn.Launcher, b bootstrap
 		}
 	}
 	return nil, errors.Join(err, c.Close())
-}
-
-// Any program that can start a private cluster can be its ApplicationMaster.
-func init() { mount.WhenReady(takeMasterRole) }
-
-func takeMasterRole() {
-	if len(os.Args) != 2 || os.Args[1] != yarn.MasterRole {
-		return
-	}
-	if err := serveMaster(); err != nil {
-		fmt.Fprintln(os.Stderr, "howdah application master:", err)
-		os.Exit(1)
-	}
-	os.Exit(0)
-}
-
-func serveMaster() (err error) {
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	defer stop()
-	var b bootstrap
-	if err := protocol.NewDecoder(os.Stdin).Decode(&b); err != nil {
-		return fmt.Errorf("only YARN starts this program with %s: %w", yarn.MasterRole, err)
-	}
-	s, c := b.Settings.Restore(), &Cluster{}
-	if c.Credential, err = auth.Parse(b.Credential); err != nil {
-		return err
-	}
-	yarn.Settle(s, c.Credential)
-	defer func() { err = errors.Join(err, c.Close()) }()
-	host := conf.NodeHostName.Get(s)
-	if err := c.startJobTracker(s, host); err != nil {
-		return err
-	}
-	m := yarn.Master{Settings: s, Credential: c.Credential, JobTracker: c.jobTracker, Shared: b.Shared, Granted: func(cores, mb int64) map[string]string {
-		return map[string]string{cpusVariable: fmt.Sprint(cores), memoryVariable: fmt.Sprint(mb)}
-	}}
-	if m.Lifeline, err = listenFor(host); err != nil {
-		return err
-	}
-	return m.Run(ctx)
 }
