@@ -5,6 +5,7 @@
 package skip
 
 import (
+	"cmp"
 	"io"
 	"slices"
 
@@ -47,7 +48,7 @@ func (s State) After(passed int64) int64 {
 
 func (s State) skipping(bad Range) State {
 	ranges := append(slices.Clone(s.Skipped), bad)
-	slices.SortFunc(ranges, func(a, b Range) int { return int(a.From - b.From) })
+	slices.SortFunc(ranges, func(a, b Range) int { return cmp.Compare(a.From, b.From) })
 	merged := ranges[:1]
 	for _, r := range ranges[1:] {
 		if last := &merged[len(merged)-1]; r.From <= last.To {

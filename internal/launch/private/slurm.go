@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"os"
@@ -196,5 +197,5 @@ func failure(what string, err error, said *bytes.Buffer) error {
 	} else {
 		what += " ended"
 	}
-	return fmt.Errorf("%s", strings.TrimSpace(what+"\n"+said.String()))
+	return errors.New(strings.TrimSpace(what + "\n" + said.String()))
 }

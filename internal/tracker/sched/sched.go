@@ -1,7 +1,7 @@
 // Package sched holds the policies by which a cluster is shared, as pure
-// functions, and the files that set them. The tracker keeps the state that they
-// are asked about. Two-element arrays are for maps and then reduces, and all
-// amounts are in slots.
+// functions, and their settings, which package sharing reads. The tracker keeps
+// the state that they are asked about. Two-element arrays are for maps and then
+// reduces, and all amounts are in slots.
 package sched
 
 import (

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 	"time"
 
 	"github.com/howdah-mr/howdah/internal/counter"
@@ -220,8 +219,7 @@ func (c *cluster) obey(order tracker.Order) {
 	case tracker.Launch:
 		c.launch(o)
 	case tracker.Kill:
-		a := c.attempts[o.Attempt]
-		c.endAfter(a, 0, errCrash)
+		c.endAfter(c.attempts[o.Attempt], 0, errCrash)
 	case tracker.Preempted:
 		c.Preempted++
 	case tracker.AttemptSettled:
@@ -284,7 +282,7 @@ func (c *cluster) endAfter(a *attempt, wait time.Duration, err error) {
 func (c *cluster) settle(o tracker.AttemptSettled) {
 	a := c.attempts[o.Attempt]
 	delete(c.attempts, a.id)
-	a.over, a.machine.attempts = true, slices.DeleteFunc(a.machine.attempts, func(other *attempt) bool { return other == a })
+	a.over, a.machine.attempts = true, without(a.machine.attempts, a)
 	if o.State != tracker.Succeeded || a.id.Task.Kind != tracker.Map {
 		return
 	}
