@@ -99,6 +99,16 @@ func List(s *conf.Settings, address string) (all []Listed, err error) {
 	return all, err
 }
 
+// At returns the user's cluster at an address. A listing that cannot be read is taken for another's.
+func At(s *conf.Settings, address string) (_ Listed, found bool) {
+	if address != "" {
+		if own, _ := List(s, address); len(own) > 0 {
+			return own[0], true
+		}
+	}
+	return Listed{}, false
+}
+
 // Gone gives a reason once the cluster has ended, unless ctx ends first.
 func (l Listed) Gone(ctx context.Context) <-chan error {
 	gone := make(chan error, 1)
@@ -126,6 +136,11 @@ func (l Listed) Stop(ctx context.Context) error {
 
 // Linger lists the cluster for a time, or until it is stopped or loses its machines.
 func (c *Cluster) Linger(ctx context.Context, s *conf.Settings, period time.Duration, say func(string)) error {
+	select {
+	case err := <-c.Ended(): // nil if the job's failure has given the reason
+		return err
+	default:
+	}
 	ctx, cancel := context.WithTimeout(ctx, period)
 	defer cancel()
 	ctx, err := c.list(ctx, s)
