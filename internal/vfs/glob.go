@@ -1,13 +1,11 @@
 package vfs
 
 import (
-	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -118,9 +116,4 @@ func (g *globber) addWith(p Path, stat func(Path) (fs.FileInfo, error)) error {
 		return err
 	}
 	return nil
-}
-
-// IsAbsent reports whether err says that nothing has the name.
-func IsAbsent(err error) bool {
-	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }

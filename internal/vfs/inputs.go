@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"strings"
+	"slices"
 )
 
 // Input is one file that a job reads.
@@ -15,6 +15,23 @@ type Input struct {
 	// Version and BlockSize are as in [Details].
 	Version   string
 	BlockSize int64
+}
+
+func newInput(p Path, info fs.FileInfo) Input {
+	file := Input{Path: p, Size: info.Size()}
+	if p.IsRemote() {
+		details := p.FS.Details(info)
+		file.Version, file.BlockSize = details.Version, details.BlockSize
+	}
+	return file
+}
+
+// Open opens the version of the file that was listed. The caller expects to read little past until.
+func (file Input) Open(until int64) (File, error) {
+	if remote, ok := file.Path.FS.(Remote); ok {
+		return remote.OpenInput(file, until)
+	}
+	return file.Path.FS.Open(file.Path.Name)
 }
 
 // ListOptions says what to do with a directory inside an input directory.
@@ -153,6 +170,17 @@ func (l *lister) addChildren(dir Path, info fs.FileInfo, above Ancestors) error 
 	return nil
 }
 
+// checkComplete fails for a directory whose files are still arriving.
+func checkComplete(dir Path, entries []fs.DirEntry) error {
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	}
+	if has(IncompleteMarker) && !has(SuccessMarker) {
+		return fmt.Errorf("%s has %s in it: it is being filled, or its writer died", dir, IncompleteMarker)
+	}
+	return nil
+}
+
 func (l *lister) explainNoMatch(pattern string) error {
 	p, err := l.resolver.Resolve(pattern)
 	if err != nil {
@@ -167,10 +195,6 @@ func (l *lister) explainNoMatch(pattern string) error {
 			path.Base(hidden[0].Path.Name))
 	}
 	return hadoopError(message)
-}
-
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
 }
 
 // hadoopError keeps Hadoop's wording, capitals included, since scripts look for it.

@@ -5,6 +5,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/howdah-mr/howdah/internal/dirlock"
 )
 
 // OnDisk returns where p is on the local file system, if it is there at all.
@@ -84,4 +86,12 @@ func (p Path) Real() Path {
 
 func isWithin(name, dir string) bool {
 	return name == dir || strings.HasPrefix(name, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// RemoveAll deletes a tree of Howdah's own making, which on a disk may have read-only directories.
+func (p Path) RemoveAll() error {
+	if local, onDisk := p.OnDisk(); onDisk {
+		return dirlock.RemoveAll(local.Name)
+	}
+	return p.FS.RemoveAll(p.Name)
 }

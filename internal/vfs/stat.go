@@ -1,10 +1,12 @@
 package vfs
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"slices"
+	"syscall"
 )
 
 // Stat describes p, following symbolic links. A link that leads nowhere is an
@@ -17,6 +19,19 @@ func Stat(p Path) (fs.FileInfo, error) {
 		}
 	}
 	return info, err
+}
+
+// StatEntry is [Stat] for a path that a directory's entry has led to.
+func StatEntry(p Path, entry fs.DirEntry) (fs.FileInfo, error) {
+	if p.IsRemote() {
+		return entry.Info()
+	}
+	return Stat(p)
+}
+
+// IsAbsent reports whether err says that nothing has the name.
+func IsAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
 // Ancestors is the chain of directories that a walk is inside. It lets a walk

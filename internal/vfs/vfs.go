@@ -15,12 +15,23 @@ import (
 // output of a job. Wildcards never match such a name.
 const StagingPrefix = ".howdah-"
 
+// Names in a job's output.
+const (
+	SuccessMarker = "_SUCCESS"
+	// IncompleteMarker is in a directory that is being filled where readers can see it.
+	IncompleteMarker = "_INCOMPLETE"
+)
+
 // PlainNameRule words IsPlainName.
 const PlainNameRule = "it must be a file's name, with no slash, that does not start with a dot or an underscore"
 
 // IsPlainName reports whether a name stays in its directory, where jobs will read it as input.
 func IsPlainName(name string) bool {
 	return name != "" && !strings.ContainsAny(name, "/\x00") && !isHidden(name)
+}
+
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
 }
 
 // FS is a file system. Names are absolute, clean and separated by slashes.

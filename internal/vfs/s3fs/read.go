@@ -36,7 +36,7 @@ func (f *FS) Open(name string) (vfs.File, error) {
 	if info.IsDir() {
 		return nil, f.fail("open", name, syscall.EISDIR)
 	}
-	return &reader{fs: f, Name: name, ETag: info.Sys().(vfs.Details).Version, Size: info.Size(), until: info.Size()}, nil
+	return &reader{fs: f, Object: objectOf(name, info), until: info.Size()}, nil
 }
 
 // OpenInput implements [vfs.Remote].

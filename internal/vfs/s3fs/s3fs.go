@@ -43,24 +43,6 @@ func (f *FS) Identity() string { return "s3 " + f.endpoint + " " + f.Bucket }
 // Home implements [vfs.FS].
 func (*FS) Home() (string, error) { return path.Join("/user", conf.UserName()), nil }
 
-// Details implements [vfs.FS]. Like Hadoop, it gives everything to the user who asks.
-func (*FS) Details(info fs.FileInfo) vfs.Details {
-	details := info.Sys().(vfs.Details)
-	details.Owner, details.Group, details.Replication, details.Accessed = conf.UserName(), conf.UserName(), 1, time.Unix(0, 0)
-	return details
-}
-
-func dirInfo(name string) vfs.RemoteInfo {
-	return vfs.RemoteInfo{Base: path.Base(name), Bits: fs.ModeDir | 0o777, Modified: time.Unix(0, 0)}
-}
-
-func (f *FS) fileInfo(name string, size *int64, modified *time.Time, etag *string) vfs.RemoteInfo {
-	return vfs.RemoteInfo{
-		Base: path.Base(name), Length: aws.ToInt64(size), Bits: 0o666, Modified: aws.ToTime(modified).Local(),
-		Version: aws.ToString(etag), BlockSize: f.blockSize,
-	}
-}
-
 func (f *FS) isDir(name string) (found bool, err error) {
 	err = f.list(name, s3.ListObjectsV2Input{MaxKeys: aws.Int32(2)}, func(page *s3.ListObjectsV2Output) bool {
 		found = len(page.Contents) > 0
@@ -76,7 +58,7 @@ func (f *FS) Stat(name string) (fs.FileInfo, error) {
 	if name != "/" {
 		var head *s3.HeadObjectOutput
 		if head, headErr = f.head(name); headErr == nil {
-			if file = f.fileInfo(name, head.ContentLength, head.LastModified, head.ETag); file.Size() > 0 {
+			if file = fileEntry(name, head.ContentLength, head.LastModified, head.ETag); file.Size() > 0 {
 				return file, nil
 			}
 		} else if !errors.Is(headErr, fs.ErrNotExist) && !errors.As(headErr, new(refusedError)) {
@@ -88,7 +70,7 @@ func (f *FS) Stat(name string) (fs.FileInfo, error) {
 	case err != nil && (file == nil || !errors.As(err, new(refusedError))):
 		return nil, err
 	case isDir:
-		return dirInfo(name), nil
+		return dirEntry(name), nil
 	}
 	return file, headErr
 }
@@ -99,15 +81,15 @@ func (f *FS) Lstat(name string) (fs.FileInfo, error) { return f.Stat(name) }
 // ReadDir implements [vfs.FS]. It fails rather than leave out data that no path can name.
 func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
 	prefix := *key(inside(name))
-	found := map[string]vfs.RemoteInfo{}
+	found := map[string]entry{}
 	var problem error
-	add := func(key string, info vfs.RemoteInfo) {
+	add := func(key string, info entry) {
 		base := strings.TrimSuffix(strings.TrimPrefix(key, prefix), "/")
 		switch other, taken := found[base]; {
 		case key == prefix:
 		case base == "" || base == "." || base == "..":
 			problem = fmt.Errorf("no path can name the key %q", key)
-		case taken && other.IsDir() != info.IsDir() && other.Length+info.Length > 0:
+		case taken && other.IsDir() != info.IsDir() && other.size+info.size > 0:
 			problem = fmt.Errorf("%s is both an object and a directory", base)
 		case !other.IsDir():
 			found[base] = info
@@ -116,13 +98,13 @@ func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
 	err := f.list(name, s3.ListObjectsV2Input{Delimiter: aws.String("/")}, func(page *s3.ListObjectsV2Output) bool {
 		for _, o := range page.Contents {
 			if key := aws.ToString(o.Key); strings.HasSuffix(key, "/") {
-				add(key, dirInfo(key))
+				add(key, dirEntry(key))
 			} else {
-				add(key, f.fileInfo(key, o.Size, o.LastModified, o.ETag))
+				add(key, fileEntry(key, o.Size, o.LastModified, o.ETag))
 			}
 		}
 		for _, dir := range page.CommonPrefixes {
-			add(aws.ToString(dir.Prefix), dirInfo(aws.ToString(dir.Prefix)))
+			add(aws.ToString(dir.Prefix), dirEntry(aws.ToString(dir.Prefix)))
 		}
 		return problem == nil
 	})
@@ -215,7 +197,7 @@ func (f *FS) tree(name string) (objects []vfs.Object, isDir bool, err error) {
 		return nil, false, err
 	}
 	if !info.IsDir() {
-		return []vfs.Object{{Name: name, ETag: info.Sys().(vfs.Details).Version, Size: info.Size()}}, false, nil
+		return []vfs.Object{objectOf(name, info)}, false, nil
 	}
 	objects, err = f.Objects(name)
 	return objects, true, err
