@@ -6,20 +6,14 @@ import (
 	"crypto/md5" //nolint:gosec // S3's check of an upload
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"net/http"
-	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
-	"github.com/aws/smithy-go"
 
 	"github.com/howdah-mr/howdah/internal/vfs"
 )
@@ -31,54 +25,6 @@ const writerKey = "howdah-writer"
 func key(name string) *string { return aws.String(strings.TrimPrefix(name, "/")) }
 
 func inside(dir string) string { return strings.TrimSuffix(dir, "/") + "/" }
-
-func statusOf(err error) int {
-	if response, ok := errors.AsType[*awshttp.ResponseError](err); ok {
-		return response.HTTPStatusCode()
-	}
-	return 0
-}
-
-// call makes a request about name.
-func call[Out any](f *FS, op, name string, request func(context.Context, *s3.Client) (Out, error)) (out Out, err error) {
-	client, err := f.client()
-	if err == nil {
-		out, err = request(context.Background(), client)
-	}
-	return out, f.fail(op, name, err)
-}
-
-// fail words an error, which may be nil. It keeps a server's code and message, and none of the request.
-func (f *FS) fail(op, name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if refusal, ok := errors.AsType[smithy.APIError](err); ok {
-		switch code, status := refusal.ErrorCode(), statusOf(err); {
-		case code == "NoSuchBucket":
-			err = fmt.Errorf("there is no bucket named %s", f.Bucket)
-		case code == "NoSuchUpload":
-			err = errNoUpload
-		case status == http.StatusNotFound:
-			err = syscall.ENOENT
-		case status == http.StatusPreconditionFailed:
-			err = syscall.EEXIST
-		case status == http.StatusForbidden:
-			err = refusedError(code + ": " + refusal.ErrorMessage())
-		default:
-			err = fmt.Errorf("S3 answered %d (%s: %s)", status, code, refusal.ErrorMessage())
-		}
-	}
-	return &fs.PathError{Op: op, Path: f.URI(name), Err: err}
-}
-
-type refusedError string
-
-func (e refusedError) Error() string {
-	return "S3 refused the credentials or the request (" + string(e) + ")"
-}
-
-var errNoUpload = errors.New("its upload has been aborted")
 
 // list visits the pages of keys below dir, until visit returns false.
 func (f *FS) list(dir string, request s3.ListObjectsV2Input, visit func(*s3.ListObjectsV2Output) bool) error {
@@ -193,36 +139,4 @@ func (f *FS) Delete(name string) error {
 		return nil
 	}
 	return err
-}
-
-// DeleteAll removes objects, which are in byte order. Marks of success go first, and
-// directories last and from the inside, as stores that have real ones need.
-func (f *FS) DeleteAll(objects []vfs.Object) error {
-	successes, files, markers := sortOut(objects)
-	remove := func(o vfs.Object) error { return f.Delete(o.Name) }
-	for _, group := range [][]vfs.Object{successes, files} {
-		if err := vfs.Each(group, remove); err != nil {
-			return err
-		}
-	}
-	for _, marker := range slices.Backward(markers) {
-		if err := remove(marker); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func sortOut(objects []vfs.Object) (successes, files, markers []vfs.Object) {
-	for _, o := range objects {
-		switch {
-		case o.IsMarker():
-			markers = append(markers, o)
-		case path.Base(o.Name) == vfs.SuccessMarker:
-			successes = append(successes, o)
-		default:
-			files = append(files, o)
-		}
-	}
-	return successes, files, markers
 }
