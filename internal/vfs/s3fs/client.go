@@ -83,11 +83,13 @@ func regionOf(client *s3.Client, bucket string) string {
 	return ""
 }
 
-// call makes a request about name.
-func call[Out any](f *FS, op, name string, request func(context.Context, *s3.Client) (Out, error)) (out Out, err error) {
+// call makes a request about name, by a method of the client.
+func (f *FS) call[In, Out any](
+	op, name string, send func(*s3.Client, context.Context, *In, ...func(*s3.Options)) (*Out, error), in *In,
+) (out *Out, err error) {
 	client, err := f.client()
 	if err == nil {
-		out, err = request(context.Background(), client)
+		out, err = send(client, context.Background(), in)
 	}
 	return out, f.fail(op, name, err)
 }

@@ -2,7 +2,6 @@ package s3fs
 
 import (
 	"bytes"
-	"context"
 	"crypto/md5" //nolint:gosec // S3's check of an upload
 	"encoding/base64"
 	"errors"
@@ -22,7 +21,7 @@ import (
 // that was repeated can be told from a rival's.
 const writerKey = "howdah-writer"
 
-func key(name string) *string { return aws.String(strings.TrimPrefix(name, "/")) }
+func key(name string) *string { return new(strings.TrimPrefix(name, "/")) }
 
 func inside(dir string) string { return strings.TrimSuffix(dir, "/") + "/" }
 
@@ -30,9 +29,7 @@ func inside(dir string) string { return strings.TrimSuffix(dir, "/") + "/" }
 func (f *FS) list(dir string, request s3.ListObjectsV2Input, visit func(*s3.ListObjectsV2Output) bool) error {
 	request.Bucket, request.Prefix = &f.Bucket, key(inside(dir))
 	for {
-		page, err := call(f, "list", dir, func(ctx context.Context, c *s3.Client) (*s3.ListObjectsV2Output, error) {
-			return c.ListObjectsV2(ctx, &request)
-		})
+		page, err := f.call("list", dir, (*s3.Client).ListObjectsV2, &request)
 		if err != nil || !visit(page) || !aws.ToBool(page.IsTruncated) {
 			return err
 		}
@@ -57,9 +54,7 @@ func (f *FS) Objects(dir string) (objects []vfs.Object, err error) {
 }
 
 func (f *FS) head(name string) (*s3.HeadObjectOutput, error) {
-	return call(f, "stat", name, func(ctx context.Context, c *s3.Client) (*s3.HeadObjectOutput, error) {
-		return c.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &f.Bucket, Key: key(name)})
-	})
+	return f.call("stat", name, (*s3.Client).HeadObject, &s3.HeadObjectInput{Bucket: &f.Bucket, Key: key(name)})
 }
 
 // WriterOf returns the writer that an object was made with, or "" if there is no such object.
@@ -85,7 +80,7 @@ func (f *FS) unlessWritten(name, writer string, err error) error {
 
 func checksum(data []byte) *string {
 	sum := md5.Sum(data) //nolint:gosec // as above
-	return aws.String(base64.StdEncoding.EncodeToString(sum[:]))
+	return new(base64.StdEncoding.EncodeToString(sum[:]))
 }
 
 func (f *FS) encrypted() (algorithm types.ServerSideEncryption, kmsKey *string) {
@@ -97,7 +92,7 @@ func (f *FS) encrypted() (algorithm types.ServerSideEncryption, kmsKey *string) 
 
 func ifAbsent(exclusive bool) *string {
 	if exclusive {
-		return aws.String("*")
+		return new("*")
 	}
 	return nil
 }
@@ -116,7 +111,7 @@ func (f *FS) put(name, writer string, data []byte, exclusive bool) error {
 		Metadata: map[string]string{writerKey: writer}, IfNoneMatch: ifAbsent(exclusive),
 	}
 	request.ServerSideEncryption, request.SSEKMSKeyId = f.encrypted()
-	_, err := call(f, "write", name, func(ctx context.Context, c *s3.Client) (*s3.PutObjectOutput, error) { return c.PutObject(ctx, request) })
+	_, err := f.call("write", name, (*s3.Client).PutObject, request)
 	return err
 }
 
@@ -132,9 +127,7 @@ func (f *FS) Get(name string) ([]byte, error) {
 
 // Delete removes one key, which need not exist.
 func (f *FS) Delete(name string) error {
-	_, err := call(f, "remove", name, func(ctx context.Context, c *s3.Client) (*s3.DeleteObjectOutput, error) {
-		return c.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &f.Bucket, Key: key(name)})
-	})
+	_, err := f.call("remove", name, (*s3.Client).DeleteObject, &s3.DeleteObjectInput{Bucket: &f.Bucket, Key: key(name)})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

@@ -154,7 +154,7 @@ func (r *reader) fetchOnce(ctx context.Context, offset int64, into []byte) (n in
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	wanted := fmt.Sprintf("%d-%d", offset, offset+int64(len(into))-1)
-	answer, err := client.GetObject(ctx, &s3.GetObjectInput{Bucket: &r.fs.Bucket, Key: key(r.Name), Range: aws.String("bytes=" + wanted), IfMatch: &r.ETag})
+	answer, err := client.GetObject(ctx, &s3.GetObjectInput{Bucket: &r.fs.Bucket, Key: key(r.Name), Range: new("bytes=" + wanted), IfMatch: &r.ETag})
 	if status := statusOf(err); status == http.StatusPreconditionFailed || status == http.StatusRequestedRangeNotSatisfiable {
 		return 0, false, &vfs.ChangedError{URI: r.fs.URI(r.Name)}
 	} else if err != nil {

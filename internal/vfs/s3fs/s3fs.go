@@ -43,7 +43,7 @@ func (f *FS) Identity() string { return "s3 " + f.endpoint + " " + f.Bucket }
 func (*FS) Home() (string, error) { return path.Join("/user", conf.UserName()), nil }
 
 func (f *FS) isDir(name string) (found bool, err error) {
-	err = f.list(name, s3.ListObjectsV2Input{MaxKeys: aws.Int32(2)}, func(page *s3.ListObjectsV2Output) bool {
+	err = f.list(name, s3.ListObjectsV2Input{MaxKeys: new(int32(2))}, func(page *s3.ListObjectsV2Output) bool {
 		found = len(page.Contents) > 0
 		return !found
 	})
@@ -94,7 +94,7 @@ func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
 			found[base] = info
 		}
 	}
-	err := f.list(name, s3.ListObjectsV2Input{Delimiter: aws.String("/")}, func(page *s3.ListObjectsV2Output) bool {
+	err := f.list(name, s3.ListObjectsV2Input{Delimiter: new("/")}, func(page *s3.ListObjectsV2Output) bool {
 		for _, o := range page.Contents {
 			if key := aws.ToString(o.Key); strings.HasSuffix(key, "/") {
 				add(key, dirEntry(key))

@@ -37,9 +37,7 @@ func copyPartSize(size int64) int64 { return max(256<<20, (size+mostParts-1)/mos
 func (f *FS) begin(u *vfs.Upload) error {
 	request := &s3.CreateMultipartUploadInput{Bucket: &f.Bucket, Key: key(u.Name), Metadata: map[string]string{writerKey: u.Writer}}
 	request.ServerSideEncryption, request.SSEKMSKeyId = f.encrypted()
-	answer, err := call(f, "write", u.Name, func(ctx context.Context, c *s3.Client) (*s3.CreateMultipartUploadOutput, error) {
-		return c.CreateMultipartUpload(ctx, request)
-	})
+	answer, err := f.call("write", u.Name, (*s3.Client).CreateMultipartUpload, request)
 	if err == nil {
 		u.ID = aws.ToString(answer.UploadId)
 	}
@@ -55,13 +53,11 @@ func (f *FS) complete(u vfs.Upload, exclusive bool) error {
 	}
 	parts := make([]types.CompletedPart, len(u.Parts))
 	for i := range parts {
-		parts[i] = types.CompletedPart{PartNumber: aws.Int32(int32(i + 1)), ETag: &u.Parts[i]}
+		parts[i] = types.CompletedPart{PartNumber: new(int32(i + 1)), ETag: &u.Parts[i]}
 	}
-	_, err := call(f, "write", u.Name, func(ctx context.Context, c *s3.Client) (*s3.CompleteMultipartUploadOutput, error) {
-		return c.CompleteMultipartUpload(ctx, &s3.CompleteMultipartUploadInput{
-			Bucket: &f.Bucket, Key: key(u.Name), UploadId: &u.ID,
-			MultipartUpload: &types.CompletedMultipartUpload{Parts: parts}, IfNoneMatch: ifAbsent(exclusive),
-		})
+	_, err := f.call("write", u.Name, (*s3.Client).CompleteMultipartUpload, &s3.CompleteMultipartUploadInput{
+		Bucket: &f.Bucket, Key: key(u.Name), UploadId: &u.ID,
+		MultipartUpload: &types.CompletedMultipartUpload{Parts: parts}, IfNoneMatch: ifAbsent(exclusive),
 	})
 	return f.unlessWritten(u.Name, u.Writer, err)
 }
@@ -71,9 +67,7 @@ func (f *FS) Abort(u vfs.Upload) error {
 	if u.ID == "" {
 		return nil
 	}
-	_, err := call(f, "abort", u.Name, func(ctx context.Context, c *s3.Client) (*s3.AbortMultipartUploadOutput, error) {
-		return c.AbortMultipartUpload(ctx, &s3.AbortMultipartUploadInput{Bucket: &f.Bucket, Key: key(u.Name), UploadId: &u.ID})
-	})
+	_, err := f.call("abort", u.Name, (*s3.Client).AbortMultipartUpload, &s3.AbortMultipartUploadInput{Bucket: &f.Bucket, Key: key(u.Name), UploadId: &u.ID})
 	if errors.Is(err, errNoUpload) || errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -96,14 +90,12 @@ func (f *FS) UploadCopy(source vfs.Object, name, writer string, begun func(vfs.U
 	from := strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(f.Bucket + source.Name))
 	for start, size := int64(0), copyPartSize(source.Size); start < source.Size; start += size {
 		request := &s3.UploadPartCopyInput{
-			Bucket: &f.Bucket, Key: key(name), UploadId: &u.ID, PartNumber: aws.Int32(int32(len(u.Parts) + 1)), CopySource: &from,
+			Bucket: &f.Bucket, Key: key(name), UploadId: &u.ID, PartNumber: new(int32(len(u.Parts) + 1)), CopySource: &from,
 		}
 		if source.Size > size { // S3 refuses a range of a small object
-			request.CopySourceRange = aws.String(fmt.Sprintf("bytes=%d-%d", start, min(start+size, source.Size)-1))
+			request.CopySourceRange = new(fmt.Sprintf("bytes=%d-%d", start, min(start+size, source.Size)-1))
 		}
-		answer, err := call(f, "copy", source.Name, func(ctx context.Context, c *s3.Client) (*s3.UploadPartCopyOutput, error) {
-			return c.UploadPartCopy(ctx, request)
-		})
+		answer, err := f.call("copy", source.Name, (*s3.Client).UploadPartCopy, request)
 		if err != nil {
 			return u, err
 		} else if answer.CopyPartResult == nil {
@@ -191,13 +183,11 @@ func (w *writer) send() error {
 	data, etag := w.buffer, new(string)
 	w.etags = append(w.etags, etag)
 	request := &s3.UploadPartInput{
-		Bucket: &w.fs.Bucket, Key: key(w.upload.Name), UploadId: &w.upload.ID, PartNumber: aws.Int32(int32(len(w.etags))), Body: bytes.NewReader(data),
+		Bucket: &w.fs.Bucket, Key: key(w.upload.Name), UploadId: &w.upload.ID, PartNumber: new(int32(len(w.etags))), Body: bytes.NewReader(data),
 	}
 	w.sending.Go(func() error {
 		request.ContentMD5 = checksum(data)
-		answer, err := call(w.fs, "write", w.upload.Name, func(ctx context.Context, c *s3.Client) (*s3.UploadPartOutput, error) {
-			return c.UploadPart(ctx, request)
-		})
+		answer, err := w.fs.call("write", w.upload.Name, (*s3.Client).UploadPart, request)
 		if err != nil {
 			return err
 		}
