@@ -199,15 +199,11 @@ func (f *FS) Chown(name, owner, group string) error {
 
 // Chtimes implements [vfs.FS].
 func (f *FS) Chtimes(name string, accessed, modified time.Time) error {
-	info, err := f.Stat(name)
-	if err != nil {
-		return err
+	unlessZero := func(t time.Time) *time.Time {
+		if t.IsZero() {
+			return nil
+		}
+		return &t
 	}
-	if accessed.IsZero() {
-		accessed = f.Details(info).Accessed
-	}
-	if modified.IsZero() {
-		modified = info.ModTime()
-	}
-	return f.call("chtimes", name, func(c *hdfs.Client) error { return c.Chtimes(name, accessed, modified) })
+	return f.call("chtimes", name, func(c *hdfs.Client) error { return c.ChtimesPartial(name, unlessZero(accessed), unlessZero(modified)) })
 }

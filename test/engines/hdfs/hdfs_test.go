@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/howdah-mr/howdah/internal/vfs"
 	"github.com/howdah-mr/howdah/internal/vfs/vfstest"
@@ -21,6 +22,7 @@ func TestMiniDFSCluster(t *testing.T) {
 	t.Run("site files", testSiteFiles)
 	t.Run("locality", testLocality)
 	t.Run("long listing", testLongListing)
+	t.Run("one time of two", testOneTimeOfTwo)
 	t.Run("erasure coding", testErasureCoding)
 	t.Run("replaced input", testReplacedInput)
 	t.Run("seeking back", testSeekingBack)
@@ -103,6 +105,15 @@ func testLongListing(t *testing.T) {
 	}
 	if entries, err := dir.FS.ReadDir(dir.Name); err != nil || len(entries) != 250 {
 		t.Errorf("listed %d entries: %v", len(entries), err)
+	}
+}
+
+func testOneTimeOfTwo(t *testing.T) {
+	in := store.New(t, storage.Files{"in": ""}).Join("in")
+	accessed, modified := time.UnixMilli(1e12), time.UnixMilli(2e12)
+	vfstest.Must(t, errors.Join(in.FS.Chtimes(in.Name, accessed, time.Time{}), in.FS.Chtimes(in.Name, time.Time{}, modified)))
+	if got := hadoop(t, "fs", "-stat", "%X %Y", in.Name); got != "1000000000000 2000000000000\n" {
+		t.Errorf("the times are %q", got)
 	}
 }
 
