@@ -87,7 +87,7 @@ func CheckReadable(files []Input) error {
 		// Access knows nothing of capabilities.
 		opened, err := file.Path.FS.Open(file.Path.Name)
 		if err != nil {
-			return fmt.Errorf("cannot read input: %w", err)
+			return cannotRead(err)
 		}
 		_ = opened.Close()
 	}
@@ -103,7 +103,7 @@ type lister struct {
 func (l *lister) addPattern(pattern string) error {
 	matches, err := l.resolver.glob(pattern, globber{stat: Stat, forInput: true})
 	if err != nil {
-		return fmt.Errorf("cannot read input: %w", err)
+		return cannotRead(err)
 	}
 	if len(matches) == 0 {
 		return l.explainNoMatch(pattern)
@@ -125,34 +125,41 @@ func (l *lister) add(p Path, info fs.FileInfo, above Ancestors) error {
 		return hadoopError(fmt.Sprintf("Not a file: %s is %s; save its data to a file first", p.URI(), Kind(info.Mode())))
 	case len(above) == 0 || l.options.Recursive:
 		return l.addChildren(p, info, above)
-	case l.addSubdirFile(p), l.options.IgnoreSubdirs:
-		return nil
 	default:
-		return hadoopError(fmt.Sprintf("Not a file: %s is a directory inside an input directory; to read it too, add -D %s=true",
-			p.URI(), l.options.RecursiveProperty))
+		return l.addSubdir(p)
 	}
 }
 
-func (l *lister) addSubdirFile(dir Path) (found bool) {
-	file := dir.Join(l.options.SubdirFile)
-	info, err := Stat(file)
-	if found = err == nil && info.Mode().IsRegular(); found {
-		l.inputs = append(l.inputs, newInput(file, info))
+// addSubdir takes a directory inside an input directory, in a listing that does not recurse.
+func (l *lister) addSubdir(dir Path) error {
+	if l.options.SubdirFile != "" {
+		file := dir.Join(l.options.SubdirFile)
+		switch info, err := Stat(file); {
+		case err == nil && info.Mode().IsRegular():
+			l.inputs = append(l.inputs, newInput(file, info))
+			return nil
+		case err != nil && !IsAbsent(err):
+			return cannotRead(err)
+		}
 	}
-	return found
+	if l.options.IgnoreSubdirs {
+		return nil
+	}
+	return hadoopError(fmt.Sprintf("Not a file: %s is a directory inside an input directory; to read it too, add -D %s=true",
+		dir.URI(), l.options.RecursiveProperty))
 }
 
 func (l *lister) addChildren(dir Path, info fs.FileInfo, above Ancestors) error {
 	above, err := above.Enter(dir, info)
 	if err != nil {
-		return fmt.Errorf("cannot read input: %w", err)
+		return cannotRead(err)
 	}
 	entries, err := dir.FS.ReadDir(dir.Name)
 	if err != nil {
-		return fmt.Errorf("cannot read input: %w", err)
+		return cannotRead(err)
 	}
 	if err := checkComplete(dir, entries); err != nil {
-		return fmt.Errorf("cannot read input: %w", err)
+		return cannotRead(err)
 	}
 	for _, entry := range entries {
 		if isHidden(entry.Name()) {
@@ -161,7 +168,7 @@ func (l *lister) addChildren(dir Path, info fs.FileInfo, above Ancestors) error 
 		child := dir.Join(entry.Name())
 		info, err := StatEntry(child, entry)
 		if err != nil {
-			return fmt.Errorf("cannot read input: %w", err)
+			return cannotRead(err)
 		}
 		if err := l.add(child, info, above); err != nil {
 			return err
@@ -196,6 +203,8 @@ func (l *lister) explainNoMatch(pattern string) error {
 	}
 	return hadoopError(message)
 }
+
+func cannotRead(err error) error { return fmt.Errorf("cannot read input: %w", err) }
 
 // hadoopError keeps Hadoop's wording, capitals included, since scripts look for it.
 type hadoopError string

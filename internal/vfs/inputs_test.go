@@ -106,3 +106,11 @@ func TestUnreadableDirectoryIsNotEmpty(t *testing.T) {
 		vfstest.WantError(t, err, "in/shut", "permission denied")
 	}
 }
+
+func TestSubdirFileThatCannotBeSeenIsNotAbsent(t *testing.T) {
+	r := Resolver{WorkingDir: vfstest.New(t, vfstest.Tree{"in/map/data": "-> gone"})}
+	for _, ignore := range []bool{false, true} {
+		_, err := r.ListInputs([]string{"in"}, ListOptions{SubdirFile: "data", IgnoreSubdirs: ignore})
+		vfstest.WantError(t, err, "cannot read input", "in/map/data is a symbolic link to gone")
+	}
+}
