@@ -15,13 +15,15 @@ type Input struct {
 	// Version and BlockSize are as in [Details].
 	Version   string
 	BlockSize int64
+
+	readability Readability
 }
 
 func newInput(p Path, info fs.FileInfo) Input {
 	file := Input{Path: p, Size: info.Size()}
 	if p.IsRemote() {
 		details := p.FS.Details(info)
-		file.Version, file.BlockSize = details.Version, details.BlockSize
+		file.Version, file.BlockSize, file.readability = details.Version, details.BlockSize, details.Readability
 	}
 	return file
 }
@@ -77,21 +79,43 @@ func (r Resolver) matches(pattern string) bool {
 	return len(found) > 0
 }
 
-// CheckReadable fails if the user may not read one of the files.
+// CheckReadable fails if the user cannot read one of the files. It asks about
+// only one of the files in a directory that were listed with the same rights.
 func CheckReadable(files []Input) error {
-	const read = 4
+	type kind struct {
+		dir    Path
+		rights string
+	}
+	asked := map[kind]bool{}
 	for _, file := range files {
-		if file.Path.FS.Access(file.Path.Name, read) == nil {
-			continue
+		if obstacle := file.readability.Obstacle; obstacle != nil {
+			return cannotRead(&fs.PathError{Op: "open", Path: file.Path.String(), Err: obstacle})
 		}
-		// Access knows nothing of capabilities.
-		opened, err := file.Path.FS.Open(file.Path.Name)
-		if err != nil {
+		if rights := file.readability.Rights; rights != "" {
+			k := kind{file.Path.Parent(), rights}
+			if asked[k] {
+				continue
+			}
+			asked[k] = true
+		}
+		if err := tryReading(file.Path); err != nil {
 			return cannotRead(err)
 		}
-		_ = opened.Close()
 	}
 	return nil
+}
+
+func tryReading(p Path) error {
+	const read = 4
+	if p.FS.Access(p.Name, read) == nil {
+		return nil
+	}
+	// Access knows nothing of capabilities.
+	file, err := p.FS.Open(p.Name)
+	if err == nil {
+		_ = file.Close()
+	}
+	return err
 }
 
 type lister struct {

@@ -1,6 +1,8 @@
 package vfs
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -112,5 +114,32 @@ func TestSubdirFileThatCannotBeSeenIsNotAbsent(t *testing.T) {
 	for _, ignore := range []bool{false, true} {
 		_, err := r.ListInputs([]string{"in"}, ListOptions{SubdirFile: "data", IgnoreSubdirs: ignore})
 		vfstest.WantError(t, err, "cannot read input", "in/map/data is a symbolic link to gone")
+	}
+}
+
+// asking records what Access is asked about.
+type asking struct {
+	Local
+	names *[]string
+}
+
+func (a asking) Access(name string, _ fs.FileMode) error {
+	*a.names = append(*a.names, name)
+	return nil
+}
+
+func TestCheckReadableAsksOnceForFilesThatAreAlike(t *testing.T) {
+	var asked []string
+	file := func(name string, r Readability) Input {
+		return Input{Path: Path{FS: asking{names: &asked}, Name: name}, readability: r}
+	}
+	open, shut := Readability{Rights: "open"}, Readability{Rights: "shut"}
+	err := CheckReadable([]Input{
+		file("/a/1", open), file("/a/2", shut), file("/a/3", open), file("/b/1", open), file("/b/2", Readability{}), file("/b/3", Readability{}),
+		file("/b/4", Readability{Rights: "open", Obstacle: errors.New("it is striped")}),
+	})
+	vfstest.WantError(t, err, "cannot read input: open file:/b/4: it is striped")
+	if got := strings.Join(asked, " "); got != "/a/1 /a/2 /b/1 /b/2 /b/3" {
+		t.Errorf("it asked about %s", got)
 	}
 }

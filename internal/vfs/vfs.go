@@ -87,6 +87,15 @@ type Details struct {
 	// Only a [Remote] has these. Version differs once the file has been replaced.
 	Version   string
 	BlockSize int64
+	Readability
+}
+
+// Readability is what a listing tells of whether a file can be read. It may tell nothing.
+type Readability struct {
+	// Rights, if not empty, is the same for two files of one directory only if the same users may read them.
+	Rights string
+	// Obstacle, if not nil, is why Howdah cannot read the file whatever its rights.
+	Obstacle error
 }
 
 // File is a file open for reading.

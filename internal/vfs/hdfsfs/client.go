@@ -81,7 +81,9 @@ func (f *FS) call(op, name string, request func(*hdfs.Client) error) error {
 	for try := 0; ; try++ {
 		client, worthWaiting, err := f.client()
 		if err == nil {
-			err = request(client)
+			if err = request(client); errors.Is(err, hdfs.ErrErasureCoded) {
+				err = erasureCodedError{policyAt(client, name)}
+			}
 		}
 		if !worthWaiting || try == f.failovers || !isPassing(err) {
 			return f.fail(op, name, err)

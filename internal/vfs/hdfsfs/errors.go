@@ -6,6 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"net"
+	"path"
 	"strings"
 	"syscall"
 
@@ -52,12 +53,40 @@ func (f *FS) fail(op, name string, err error) error {
 		err = fmt.Errorf("%s (%s)", message, remote.Exception())
 	case !f.kerberos && err.Error() == "unexpected sequence number": // all that the client makes of a refused greeting
 		err = fmt.Errorf("the name node refused the connection; if it uses Kerberos, set %s=kerberos", conf.HadoopAuthentication.Name())
-	case errors.Is(err, hdfs.ErrErasureCoded):
-		err = errors.New("it is erasure-coded, which Howdah can neither read nor write; use a directory whose files are replicated")
 	case errors.Is(err, fs.ErrPermission):
 		err = syscall.EACCES
 	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
 		err = errors.New("the connection to HDFS broke") // which no parser takes for the end of a file
 	}
 	return &fs.PathError{Op: op, Path: f.URI(name), Err: err}
+}
+
+type erasureCodedError struct {
+	policy string // empty if unknown
+}
+
+func (e erasureCodedError) Error() string {
+	var policy string
+	if e.policy != "" {
+		policy = " with the policy " + e.policy
+	}
+	return "it is erasure-coded" + policy + ", which Howdah can neither read nor write; use a directory whose files are replicated"
+}
+
+// policyOf is empty for an erasure-coded file whose policy the client has no name for.
+func policyOf(file *hdfs.FileInfo) string {
+	if policy := file.ErasureCodingPolicy(); policy != "Replicated" {
+		return policy
+	}
+	return ""
+}
+
+// policyAt falls back on the directory's policy, since the client removes a new file that it cannot write.
+func policyAt(c *hdfs.Client, name string) string {
+	for _, name := range []string{name, path.Dir(name)} {
+		if policy, _ := c.GetErasureCodingPolicy(name); policy != nil {
+			return policy.Name
+		}
+	}
+	return ""
 }

@@ -3,6 +3,7 @@ package hdfsfs
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -61,8 +62,18 @@ func (*FS) Details(info fs.FileInfo) vfs.Details {
 	file := info.(*hdfs.FileInfo)
 	return vfs.Details{
 		Owner: file.Owner(), Group: file.OwnerGroup(), Replication: file.Replication(), Accessed: file.AccessTime(),
-		Version: versionOf(info), BlockSize: file.BlockSize(),
+		Version: versionOf(info), BlockSize: file.BlockSize(), Readability: readability(file),
 	}
+}
+
+func readability(file *hdfs.FileInfo) (r vfs.Readability) {
+	if !file.HasAcl() { // whose entries a listing leaves out
+		r.Rights = fmt.Sprintf("%o %q %q", file.Mode(), file.Owner(), file.OwnerGroup())
+	}
+	if file.IsErasureCoded() {
+		r.Obstacle = erasureCodedError{policyOf(file)}
+	}
+	return r
 }
 
 // TrashInterval returns how long the name node has the trash keep things, or 0.
@@ -125,9 +136,6 @@ func (f *FS) ReadDir(name string) (entries []fs.DirEntry, err error) {
 // Access implements [vfs.FS].
 func (f *FS) Access(name string, want fs.FileMode) error {
 	return f.call("access", name, func(c *hdfs.Client) error {
-		if info, err := c.Stat(name); err == nil && !info.IsDir() && info.(*hdfs.FileInfo).IsErasureCoded() {
-			return hdfs.ErrErasureCoded
-		}
 		if want&2 != 0 {
 			return c.CheckAccess(name, hdfs.AccessWrite)
 		}

@@ -23,6 +23,7 @@ func TestMiniDFSCluster(t *testing.T) {
 	t.Run("locality", testLocality)
 	t.Run("long listing", testLongListing)
 	t.Run("one time of two", testOneTimeOfTwo)
+	t.Run("one unreadable input", testOneUnreadableInput)
 	t.Run("erasure coding", testErasureCoding)
 	t.Run("replaced input", testReplacedInput)
 	t.Run("seeking back", testSeekingBack)
@@ -117,15 +118,32 @@ func testOneTimeOfTwo(t *testing.T) {
 	}
 }
 
+// testOneUnreadableInput has a file that differs in just one way from a readable one before it.
+func testOneUnreadableInput(t *testing.T) {
+	for _, denial := range [][]string{{"-chmod", "600"}, {"-chown", "tester"}, {"-setfacl", "-m", "user:tester:---"}} {
+		dir := store.New(t, storage.Files{"a": "a", "b": "b"})
+		hadoop(t, "fs", "-chown", "other:others", dir.Name+"/*")
+		hadoop(t, "fs", "-chmod", "044", dir.Name+"/*")
+		check := func() error {
+			inputs, err := store.Paths().ListInputs([]string{dir.URI()}, vfs.ListOptions{})
+			vfstest.Must(t, err)
+			return vfs.CheckReadable(inputs)
+		}
+		vfstest.Must(t, check())
+		hadoop(t, slices.Concat([]string{"fs"}, denial, []string{dir.Join("b").Name})...)
+		vfstest.WantError(t, check(), "/b: permission denied")
+	}
+}
+
 func testErasureCoding(t *testing.T) {
 	dir, c := store.New(t, nil), store.NewClient(t, vfstest.Tree{"in": storage.Lines(200_000)})
 	hadoop(t, "erasure-code", dir.Name)
 	hadoop(t, "fs", "-put", c.Dir+"/in", dir.Name)
-	refusal := dir.Join("in").URI() + ": it is erasure-coded"
-	c.Fail(refusal, "streaming", "-input", dir.URI(), "-output", "out")
-	c.Fail("it is erasure-coded", "fs", "-cat", dir.Join("in").URI())
-	c.Fail("erasure-coded", "streaming", "-input", "in", "-output", dir.Join("out").URI())
-	c.Fail("erasure-coded", "fs", "-put", "in", dir.Join("copy").URI())
+	refusal := dir.Join("in").URI() + ": it is erasure-coded with the policy XOR-2-1-1024k"
+	c.Fail("cannot read input: open "+refusal, "streaming", "-input", dir.URI(), "-output", "out")
+	c.Fail(refusal, "fs", "-cat", dir.Join("in").URI())
+	c.Fail("erasure-coded with the policy XOR-2-1-1024k", "streaming", "-input", "in", "-output", dir.Join("out").URI())
+	c.Fail("erasure-coded with the policy XOR-2-1-1024k", "fs", "-put", "in", dir.Join("copy").URI())
 	if entries, err := dir.FS.ReadDir(dir.Name); err != nil || len(entries) != 1 {
 		t.Errorf("the directory has %v: %v", entries, err)
 	}
