@@ -3,10 +3,12 @@ package tasklog
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/howdah-mr/howdah/internal/dirlock"
@@ -94,4 +96,24 @@ func (p Place) open() (*os.Root, error) {
 
 func (p Place) admits(info fs.FileInfo) bool {
 	return info.Mode().IsRegular() && dirlock.Owner(info) == p.Owner
+}
+
+// Tail returns the last lines of a log, or all if count is negative, from its last mebibyte.
+func Tail(path string, count int) ([]string, error) {
+	const most = 1 << 20
+	log, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = log.Close() }()
+	_, _ = log.Seek(-most, io.SeekEnd) // a shorter file is read from its start
+	text, err := io.ReadAll(io.LimitReader(log, most))
+	if err != nil || len(text) == 0 {
+		return nil, err
+	}
+	lines := strings.Split(strings.TrimSuffix(string(text), "\n"), "\n")
+	if count >= 0 {
+		lines = lines[max(0, len(lines)-count):]
+	}
+	return lines, nil
 }
