@@ -48,13 +48,17 @@ func Register[Options comparable, FS vfs.Remote](
 		fsys, _ := mounted.LoadOrStore(o, open(o))
 		return fsys.(FS), nil
 	}
-	WhenReady(func() {})
+	runIfReady()
 }
 
 // WhenReady is for an init function that uses file systems, since Go may initialise
 // the drivers after it. It calls do now, or else when the last of them registers.
 func WhenReady(do func()) {
 	deferred = append(deferred, do)
+	runIfReady()
+}
+
+func runIfReady() {
 	if linksS3 && openers[S3] == nil || linksHDFS && openers[HDFS] == nil {
 		return
 	}
