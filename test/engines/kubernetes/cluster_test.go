@@ -14,6 +14,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/howdah-mr/howdah/internal/vfs/vfstest"
 	"github.com/howdah-mr/howdah/test/internal/netns"
 )
 
@@ -42,9 +43,9 @@ func startCluster(t *testing.T) cluster {
 		}
 	}
 	dir, err := os.MkdirTemp("", "kubernetes-") //nolint:usetesting // sockets need a short path, and another user must enter it
-	must(t, err)
-	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
-	must(t, os.Chmod(dir, 0o755))
+	vfstest.Must(t, err)
+	t.Cleanup(func() { vfstest.Must(t, os.RemoveAll(dir)) })
+	vfstest.Must(t, os.Chmod(dir, 0o755))
 	c := cluster{dir}
 	build := exec.Command("go", "build", "-o", c.path("bin")+"/", root+"/cmd/howdah", "./testdata/gated")
 	build.Env = append(os.Environ(), "CGO_ENABLED=0")
@@ -71,7 +72,7 @@ func (c cluster) startControlPlane(t *testing.T) {
 	run(t, c.command("openssl genrsa -out accounts.key 2048"))
 	run(t, c.command("openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=person -keyout person.key -out person.crt"))
 	token := rand.Text()
-	must(t, os.WriteFile(c.path("tokens.csv"), []byte(token+",admin,1,system:masters\n"), 0o600))
+	vfstest.Must(t, os.WriteFile(c.path("tokens.csv"), []byte(token+",admin,1,system:masters\n"), 0o600))
 	c.writeKubeconfig(t, c.path("admin.kubeconfig"), "default", token)
 
 	netns.Start(t, c.command(`etcd --data-dir etcd --listen-client-urls http://127.0.0.1:2379 --advertise-client-urls http://127.0.0.1:2379
@@ -83,7 +84,7 @@ func (c cluster) startControlPlane(t *testing.T) {
 		--kubelet-preferred-address-types=InternalIP`))
 	t.Cleanup(server.Kill)
 	c.await(t, "get", "--raw", "/readyz")
-	must(t, errors.Join(os.Chmod(c.path("certs"), 0o755), os.Chmod(c.path("certs", "apiserver.crt"), 0o644)))
+	vfstest.Must(t, errors.Join(os.Chmod(c.path("certs"), 0o755), os.Chmod(c.path("certs", "apiserver.crt"), 0o644)))
 	const component = " --kubeconfig=admin.kubeconfig --secure-port=0 --leader-elect=false"
 	netns.Start(t, c.command("kube-scheduler"+component))
 	netns.Start(t, c.command("kube-controller-manager"+component+` --service-account-private-key-file=accounts.key
@@ -91,7 +92,7 @@ func (c cluster) startControlPlane(t *testing.T) {
 }
 
 func (c cluster) writeKubeconfig(t *testing.T, path, namespace, token string) {
-	must(t, os.WriteFile(path, fmt.Appendf(nil, `
+	vfstest.Must(t, os.WriteFile(path, fmt.Appendf(nil, `
 apiVersion: v1
 kind: Config
 current-context: test
@@ -108,7 +109,7 @@ func (c cluster) startNode(t *testing.T) {
 	}
 	before := sysctls()
 	cgroup := filepath.Join(run(t, c.command("findmnt --first-only --noheadings --types cgroup2 --output TARGET")), filepath.Base(c.dir))
-	must(t, os.Mkdir(cgroup, 0o755))
+	vfstest.Must(t, os.Mkdir(cgroup, 0o755))
 	t.Cleanup(func() {
 		netns.Await(t, "the node's processes to end", func() error { return exec.Command("find", cgroup, "-depth", "-type", "d", "-delete").Run() })
 		if after := sysctls(); after != before {
@@ -116,7 +117,7 @@ func (c cluster) startNode(t *testing.T) {
 		}
 	})
 	script, err := filepath.Abs("testdata/node.sh")
-	must(t, err)
+	vfstest.Must(t, err)
 	node := exec.Command("sh", "-c", `echo $$ >"$0/cgroup.procs" && exec unshare --mount --pid --fork --kill-child --mount-proc --cgroup --uts --ipc sh "$1"`, cgroup, script)
 	node.Dir, node.Env = c.dir, append(os.Environ(), "IMAGE="+image)
 	t.Cleanup(netns.Start(t, node).Kill)
@@ -126,10 +127,10 @@ func (c cluster) startNode(t *testing.T) {
 // writeImage makes busybox and howdah into an image, which also serves as the pause container's.
 func (c cluster) writeImage(t *testing.T) {
 	busybox, err := exec.LookPath("busybox")
-	must(t, err)
+	vfstest.Must(t, err)
 	layer := archive(t, func(w *tar.Writer) {
 		for dir, mode := range map[string]int64{"bin/": 0o755, "etc/": 0o755, "tmp/": 0o1777} {
-			must(t, w.WriteHeader(&tar.Header{Name: dir, Mode: mode}))
+			vfstest.Must(t, w.WriteHeader(&tar.Header{Name: dir, Mode: mode}))
 		}
 		add(t, w, "bin/busybox", read(t, busybox))
 		add(t, w, "bin/howdah", read(t, c.path("bin", "howdah")))
@@ -137,11 +138,11 @@ func (c cluster) writeImage(t *testing.T) {
 		add(t, w, "etc/group", fmt.Sprintf("root:x:0:\nhowdah:x:%d:\n", user))
 		for applet := range strings.FieldsSeq(run(t, exec.Command(busybox, "--list"))) {
 			if applet != "busybox" {
-				must(t, w.WriteHeader(&tar.Header{Name: "bin/" + applet, Typeflag: tar.TypeSymlink, Linkname: "busybox"}))
+				vfstest.Must(t, w.WriteHeader(&tar.Header{Name: "bin/" + applet, Typeflag: tar.TypeSymlink, Linkname: "busybox"}))
 			}
 		}
 	})
-	must(t, os.WriteFile(c.path("image.tar"), archive(t, func(w *tar.Writer) {
+	vfstest.Must(t, os.WriteFile(c.path("image.tar"), archive(t, func(w *tar.Writer) {
 		add(t, w, "layer.tar", string(layer))
 		add(t, w, "config.json", fmt.Sprintf(`{"architecture": %q, "os": "linux", "config": {"Cmd": ["sleep", "86400"], "Env": ["PATH=/bin"]},
 			"rootfs": {"type": "layers", "diff_ids": ["sha256:%x"]}}`, runtime.GOARCH, sha256.Sum256(layer)))
@@ -153,14 +154,14 @@ func archive(t *testing.T, fill func(*tar.Writer)) []byte {
 	var buffer bytes.Buffer
 	w := tar.NewWriter(&buffer)
 	fill(w)
-	must(t, w.Close())
+	vfstest.Must(t, w.Close())
 	return buffer.Bytes()
 }
 
 func add(t *testing.T, w *tar.Writer, name, contents string) {
-	must(t, w.WriteHeader(&tar.Header{Name: name, Mode: 0o755, Size: int64(len(contents))}))
+	vfstest.Must(t, w.WriteHeader(&tar.Header{Name: name, Mode: 0o755, Size: int64(len(contents))}))
 	_, err := w.Write([]byte(contents))
-	must(t, err)
+	vfstest.Must(t, err)
 }
 
 // kubectl acts as the administrator.
@@ -190,20 +191,13 @@ func output(cmd *exec.Cmd) (string, error) {
 func run(t *testing.T, cmd *exec.Cmd) string {
 	t.Helper()
 	stdout, err := output(cmd)
-	must(t, err)
+	vfstest.Must(t, err)
 	return stdout
 }
 
 func read(t *testing.T, path string) string {
 	t.Helper()
 	contents, err := os.ReadFile(path)
-	must(t, err)
+	vfstest.Must(t, err)
 	return string(contents)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/howdah-mr/howdah/internal/vfs/vfstest"
 	"github.com/howdah-mr/howdah/test/internal/netns"
 )
 
@@ -121,7 +122,7 @@ func signsInWithCertificate(u *tenant) {
 
 func signsInWithPlugin(u *tenant) {
 	plugin := u.in("plugin")
-	must(u.t, os.WriteFile(plugin, []byte(`#!/bin/sh
+	vfstest.Must(u.t, os.WriteFile(plugin, []byte(`#!/bin/sh
 echo "{\"kind\": \"ExecCredential\", \"status\": {\"token\": \"$TOKEN\"}}"`), 0o755))
 	u.signsInAs("--exec-command="+plugin, "--exec-api-version=client.authentication.k8s.io/v1", "--exec-interactive-mode=Never",
 		"--exec-env=TOKEN="+u.admin("create", "token", "howdah-launcher"))
@@ -167,7 +168,7 @@ func leavesNothingAfterFailure(u *tenant) {
 
 func leavesNothingAfterInterrupt(u *tenant) {
 	client, _ := u.startGated(streamingJob(u, "out", u.onPods(2)))
-	must(u.t, client.Process.Signal(syscall.SIGINT))
+	vfstest.Must(u.t, client.Process.Signal(syscall.SIGINT))
 	client.ends(interrupted)
 	u.leftNothing()
 }
@@ -181,14 +182,14 @@ func isCollectedAfterKill(u *tenant) {
 	if got := u.admin("get", "pods", "-o", "jsonpath={.items[0].spec.containers[0].resources}"); got != `{"limits":`+size+`,"requests":`+size+"}" {
 		u.t.Errorf("a pod has the resources %s, want %s", got, size)
 	}
-	must(u.t, client.Process.Kill())
+	vfstest.Must(u.t, client.Process.Kill())
 	u.isCollected()
 }
 
 func isCollectedAfterKillWhilePending(u *tenant) {
 	client := u.start(streamingJob(u, "out", u.onPods(1, setting("cpu", "1000"), setting("lease.seconds", "10"))))
 	client.awaitPhrase("Unschedulable")
-	must(u.t, client.Process.Kill())
+	vfstest.Must(u.t, client.Process.Kill())
 	u.isCollected()
 }
 
@@ -231,17 +232,17 @@ func reportsRefusedJob(u *tenant) {
 // runsStandingCluster follows docs/kubernetes.md.
 func runsStandingCluster(u *tenant) {
 	t, overlay, disk := u.t, u.t.TempDir(), u.path("disk")
-	must(t, os.Mkdir(disk, 0o755))
-	must(t, os.CopyFS(filepath.Join(overlay, "standing"), os.DirFS(root+"/deploy/kubernetes/standing")))
-	must(t, os.WriteFile(filepath.Join(overlay, "kustomization.yaml"), []byte(u.fill("testdata/standing.yaml")), 0o644))
-	must(t, os.WriteFile(filepath.Join(overlay, "state.yaml"), []byte(u.fill("testdata/state.yaml", "${DISK}", disk)), 0o644))
+	vfstest.Must(t, os.Mkdir(disk, 0o755))
+	vfstest.Must(t, os.CopyFS(filepath.Join(overlay, "standing"), os.DirFS(root+"/deploy/kubernetes/standing")))
+	vfstest.Must(t, os.WriteFile(filepath.Join(overlay, "kustomization.yaml"), []byte(u.fill("testdata/standing.yaml")), 0o644))
+	vfstest.Must(t, os.WriteFile(filepath.Join(overlay, "state.yaml"), []byte(u.fill("testdata/state.yaml", "${DISK}", disk)), 0o644))
 	u.apply(u.admin("kustomize", overlay))
 	const jobTracker = "howdah-jobtracker-0"
 	awaitJobTracker := func() { u.await(t, "-n", u.namespace, "wait", "pod", jobTracker, "--for=condition=Ready") }
 	awaitJobTracker()
 	credential := filepath.Join(u.home, "credential")
-	must(t, os.WriteFile(credential, []byte(u.admin("exec", jobTracker, "--", "cat", "/var/lib/howdah/state/credential")+"\n"), 0o600))
-	must(t, os.Chown(credential, user, user))
+	vfstest.Must(t, os.WriteFile(credential, []byte(u.admin("exec", jobTracker, "--", "cat", "/var/lib/howdah/state/credential")+"\n"), 0o600))
+	vfstest.Must(t, os.Chown(credential, user, user))
 	u.admin("create", "secret", "generic", "howdah-credential", "--from-file="+credential)
 
 	// The credential must hold good for the next pod.
@@ -258,8 +259,8 @@ func runsStandingCluster(u *tenant) {
 	for _, j := range []job{streamingJob, goJob} {
 		u.start(j(u, "out", options)).ends(0)
 		u.matchesLocalRun(j)
-		must(t, os.RemoveAll(u.in("out")))
-		must(t, os.RemoveAll(u.in("local")))
+		vfstest.Must(t, os.RemoveAll(u.in("out")))
+		vfstest.Must(t, os.RemoveAll(u.in("local")))
 	}
 	u.start(streamingWith("cat", "cat >/dev/null; id -u; stat -c %a /tmp; cat /etc/howdah/credential 2>&1; true")(u, "out", options)).ends(0)
 	if saw := read(t, u.in("out", "part-00000")); !strings.HasPrefix(saw, fmt.Sprint(user, "\t\n1777")) || !strings.Contains(saw, "Permission denied") {

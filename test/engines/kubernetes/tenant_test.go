@@ -14,6 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/howdah-mr/howdah/internal/vfs/vfstest"
 	"github.com/howdah-mr/howdah/test/internal/netns"
 )
 
@@ -30,7 +31,7 @@ func (c cluster) newTenant(t *testing.T, policy string) *tenant {
 	namespace := strings.ToLower(filepath.Base(t.Name()))
 	u := &tenant{cluster: c, t: t, namespace: namespace, home: c.path(namespace, "home"), data: c.path(namespace, "data")}
 	for _, dir := range []string{u.home, u.in("input"), u.in("gate")} {
-		must(t, os.MkdirAll(dir, 0o755))
+		vfstest.Must(t, os.MkdirAll(dir, 0o755))
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range 6 {
@@ -38,7 +39,7 @@ func (c cluster) newTenant(t *testing.T, policy string) *tenant {
 		for range 2000 {
 			text = fmt.Appendf(text, "w%d x%d\n", random.IntN(300), random.IntN(300))
 		}
-		must(t, os.WriteFile(u.in("input", fmt.Sprint(i)), text, 0o600))
+		vfstest.Must(t, os.WriteFile(u.in("input", fmt.Sprint(i)), text, 0o600))
 	}
 	u.apply(u.fill("testdata/namespace.yaml", "${POLICY}", policy))
 	u.apply(read(t, root+"/deploy/kubernetes/launcher.yaml"))
@@ -90,7 +91,7 @@ func setting(name, value string) []string {
 // ownScratch keeps the client out of the machine's usual scratch directory. Each pod has a /tmp of its own.
 func (u *tenant) ownScratch() []string {
 	dir := "/tmp/" + filepath.Base(u.dir) + "-" + u.namespace
-	u.t.Cleanup(func() { must(u.t, os.RemoveAll(dir)) })
+	u.t.Cleanup(func() { vfstest.Must(u.t, os.RemoveAll(dir)) })
 	return []string{"-D", "hadoop.tmp.dir=" + dir}
 }
 
@@ -127,14 +128,14 @@ type client struct {
 
 func (u *tenant) start(line []string) *client {
 	log, err := os.CreateTemp(u.home, "log")
-	must(u.t, err)
+	vfstest.Must(u.t, err)
 	defer func() { _ = log.Close() }()
 	cmd := exec.CommandContext(u.t.Context(), u.path("bin", line[0]), line[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = u.data, log, log
 	cmd.Env = []string{"PATH=/usr/bin:/bin", "LC_ALL=C", "USER=howdah", "HOME=" + u.home, "XDG_STATE_HOME=" + u.home,
 		"KUBECONFIG=" + filepath.Join(u.home, "kubeconfig")}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: u.uid, Gid: u.uid}}
-	must(u.t, cmd.Start())
+	vfstest.Must(u.t, cmd.Start())
 	u.t.Cleanup(func() {
 		if _ = cmd.Wait(); u.t.Failed() { // the test's end has killed it
 			u.t.Logf("%s said:\n%s", cmd, read(u.t, log.Name()))
@@ -169,7 +170,7 @@ func (c *client) awaitPhrase(phrase string) {
 // startGated returns once a reducer is waiting at the gate, with the index of its pod.
 func (u *tenant) startGated(line []string) (c *client, index string) {
 	u.t.Helper()
-	must(u.t, os.WriteFile(u.in("gate", "shut"), nil, 0o644))
+	vfstest.Must(u.t, os.WriteFile(u.in("gate", "shut"), nil, 0o644))
 	c = u.start(line)
 	netns.Await(u.t, "a reducer to begin", func() error {
 		marks, _ := filepath.Glob(u.in("gate", "at-*"))
@@ -182,7 +183,7 @@ func (u *tenant) startGated(line []string) (c *client, index string) {
 	return c, index
 }
 
-func (u *tenant) openGate() { must(u.t, os.Remove(u.in("gate", "shut"))) }
+func (u *tenant) openGate() { vfstest.Must(u.t, os.Remove(u.in("gate", "shut"))) }
 
 // matchesLocalRun checks the output "out" against a run of the same job in one process.
 func (u *tenant) matchesLocalRun(j job) {
@@ -190,7 +191,7 @@ func (u *tenant) matchesLocalRun(j job) {
 	u.start(j(u, "local", u.ownScratch())).ends(0)
 	files := func(output string) map[string]string {
 		entries, err := os.ReadDir(u.in(output))
-		must(u.t, err)
+		vfstest.Must(u.t, err)
 		contents := map[string]string{}
 		for _, entry := range entries {
 			contents[entry.Name()] = read(u.t, u.in(output, entry.Name()))

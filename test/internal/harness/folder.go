@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"github.com/howdah-mr/howdah/internal/vfs/vfstest"
 )
 
 // Folder is a test's directory. Whatever goes wrong with its files fails the test.
@@ -20,7 +22,7 @@ func FolderAt(t testing.TB, dir string) Folder { return Folder{dir, t} }
 // Check fails the test on any error.
 func (f Folder) Check(errs ...error) {
 	f.t.Helper()
-	must(f.t, errors.Join(errs...))
+	vfstest.Must(f.t, errors.Join(errs...))
 }
 
 // Path returns that of a file in the folder.

@@ -7,7 +7,6 @@ package harness
 import (
 	"errors"
 	"fmt"
-	"html"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -105,18 +104,6 @@ func reportedRaces() error {
 		err = errors.Join(err, readErr, fmt.Errorf("howdah reported a data race:\n%s", text))
 	}
 	return err
-}
-
-// Configure writes site files that keep scratch files under dir/scratch, and
-// returns the environment entry that selects them.
-func Configure(dir string) (env string, err error) {
-	site := filepath.Join(dir, "site")
-	xml := "<configuration><property><name>hadoop.tmp.dir</name><value>" +
-		html.EscapeString(filepath.Join(dir, "scratch")) + "</value></property></configuration>\n"
-	return "HADOOP_CONF_DIR=" + site, errors.Join(
-		os.Mkdir(site, 0o755),
-		os.WriteFile(filepath.Join(site, "core-site.xml"), []byte(xml), 0o644),
-	)
 }
 
 // Leftovers returns the staging and scratch directories of jobs under dir.

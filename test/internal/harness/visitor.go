@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"strings"
 	"testing"
+
+	"github.com/howdah-mr/howdah/internal/vfs/vfstest"
 )
 
 // Visitor sends the console requests as a browser would, but with any headers.
@@ -44,7 +46,7 @@ func (v *Visitor) Follow(link string) Answer {
 	answer := v.Send(http.MethodPost, "/sign-in", url.Values{"code": {code}})
 	if answer.Status == http.StatusOK {
 		var given struct{ Key string }
-		must(v.t, json.Unmarshal([]byte(answer.Body), &given))
+		vfstest.Must(v.t, json.Unmarshal([]byte(answer.Body), &given))
 		cookie, _, _ := strings.Cut(answer.Header.Get("Set-Cookie"), ";")
 		v.Header.Set("Cookie", cookie)
 		v.Header.Set("X-Howdah-Key", given.Key)
@@ -72,12 +74,12 @@ type Answer struct {
 func (v *Visitor) Send(method, path string, form url.Values) Answer {
 	v.t.Helper()
 	request, err := http.NewRequestWithContext(v.t.Context(), method, v.Origin+path, strings.NewReader(form.Encode()))
-	must(v.t, err)
+	vfstest.Must(v.t, err)
 	request.Header, request.Host = v.With("Content-Type", "application/x-www-form-urlencoded").Header, v.Header.Get("Host")
 	response, err := (&http.Transport{DisableKeepAlives: true, TLSClientConfig: v.TLS, ResponseHeaderTimeout: Patience}).RoundTrip(request)
-	must(v.t, err)
+	vfstest.Must(v.t, err)
 	body, err := io.ReadAll(response.Body)
-	must(v.t, errors.Join(err, response.Body.Close()))
+	vfstest.Must(v.t, errors.Join(err, response.Body.Close()))
 	return Answer{response.StatusCode, response.Header, string(body)}
 }
 

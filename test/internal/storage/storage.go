@@ -7,7 +7,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,7 +43,7 @@ func (s Store) Run(t *testing.T) {
 
 // With returns the store with more settings.
 func (s Store) With(settings ...string) Store {
-	s.Settings = append(s.Settings[:len(s.Settings):len(s.Settings)], settings...)
+	s.Settings = slices.Concat(s.Settings, settings)
 	return s
 }
 
@@ -185,8 +185,5 @@ func (c *Client) Fail(phrase, command string, args ...string) (said string) {
 // AwaitFile waits until a task has made a file in the client's directory.
 func (c *Client) AwaitFile(name string) {
 	c.t.Helper()
-	harness.Await(c.t, name, func() bool {
-		_, err := os.Stat(filepath.Join(c.Dir, name))
-		return err == nil
-	})
+	harness.FolderAt(c.t, c.Dir).AwaitFiles(name, 1)
 }
