@@ -2,18 +2,10 @@ package s3fs
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"net/http"
-	"strings"
 	"sync"
 	"syscall"
-	"time"
-
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/howdah-mr/howdah/internal/vfs"
 )
@@ -22,10 +14,12 @@ const (
 	// The first range is short, since many readers want only a header or the end of a line.
 	// A long one is a usual part, and ends where parts do, as S3 advises.
 	shortRange, longRange = 128 << 10, 8 << 20
-	rangesAhead           = 4
+	// A split's last range also has the end of its last line.
+	longestRange = longRange + shortRange
+	rangesAhead  = 4
 )
 
-var rangeBuffers = sync.Pool{New: func() any { return new([longRange]byte) }}
+var rangeBuffers = sync.Pool{New: func() any { return new([longestRange]byte) }}
 
 // Open implements [vfs.FS].
 func (f *FS) Open(name string) (vfs.File, error) {
@@ -61,20 +55,41 @@ type reader struct {
 	sequential bool
 }
 
+// byteRange is fetched into memory in the background, unless it is long and wanted at
+// once. Then it is streamed, which saves a copy and the wait for its last byte.
 type byteRange struct {
-	start  int64
-	data   []byte
-	err    error
-	done   chan struct{}
-	cancel context.CancelFunc
+	download
+	start int64
+	ctx   context.Context
+	stop  context.CancelFunc
+
+	data    []byte // nil if the range is streamed
+	fetched sync.WaitGroup
+	err     error
 }
 
-func (b *byteRange) end() int64 { return b.start + int64(len(b.data)) }
+// readAt fills p, which must lie in the range.
+func (b *byteRange) readAt(p []byte, offset int64) error {
+	switch b.fetched.Wait(); {
+	case b.err != nil:
+	case b.data != nil:
+		copy(p, b.data[offset-b.start:])
+	default:
+		if offset != b.next {
+			b.disconnect()
+			b.next = offset
+		}
+		b.err = b.fill(b.ctx, p)
+	}
+	return b.err
+}
 
 func (b *byteRange) release() {
-	b.cancel()
-	if <-b.done; cap(b.data) == longRange {
-		rangeBuffers.Put((*[longRange]byte)(b.data[:longRange]))
+	b.stop()
+	b.fetched.Wait()
+	b.disconnect()
+	if cap(b.data) == longestRange {
+		rangeBuffers.Put((*[longestRange]byte)(b.data[:longestRange]))
 	}
 }
 
@@ -84,15 +99,15 @@ func (r *reader) Read(p []byte) (int, error) {
 	}
 	r.request()
 	first := r.ranges[0]
-	if <-first.done; first.err != nil {
-		return 0, first.err
+	p = p[:min(int64(len(p)), first.end-r.position)]
+	if err := first.readAt(p, r.position); err != nil {
+		return 0, err
 	}
-	n := copy(p, first.data[r.position-first.start:])
-	if r.position += int64(n); r.position == first.end() {
+	if r.position += int64(len(p)); r.position == first.end {
 		first.release()
 		r.ranges, r.sequential = r.ranges[1:], true
 	}
-	return n, nil
+	return len(p), nil
 }
 
 func (r *reader) request() {
@@ -103,80 +118,36 @@ func (r *reader) request() {
 	for r.sequential && len(r.ranges) < rangesAhead {
 		next := r.position
 		if len(r.ranges) > 0 {
-			next = r.ranges[len(r.ranges)-1].end()
+			next = r.ranges[len(r.ranges)-1].end
 		}
 		if next >= r.until {
 			return
 		}
-		r.start(next, min(longRange-next%longRange, r.until-next))
+		length := longRange - next%longRange
+		if rest := r.until - next; rest <= length+shortRange {
+			length = rest
+		}
+		r.start(next, length)
 	}
 }
 
 func (r *reader) start(offset, length int64) {
-	ctx, cancel := context.WithCancel(context.Background())
-	b := &byteRange{start: offset, done: make(chan struct{}), cancel: cancel}
-	if length > shortRange {
-		b.data = rangeBuffers.Get().(*[longRange]byte)[:length]
-	} else {
-		b.data = make([]byte, length)
-	}
+	b := &byteRange{fs: r.fs, object: r.Object, start: offset, next: offset, end: offset + length}
+	b.ctx, b.stop = context.WithCancel(context.Background())
 	r.ranges = append(r.ranges, b)
-	go func() {
-		defer close(b.done)
-		b.err = r.fetch(ctx, offset, b.data)
-	}()
+	switch {
+	case length <= shortRange:
+		b.data = make([]byte, length)
+	case offset == r.position:
+		return
+	default:
+		b.data = rangeBuffers.Get().(*[longestRange]byte)[:length]
+	}
+	b.fetched.Go(func() {
+		defer b.disconnect()
+		b.err = b.fill(b.ctx, b.data)
+	})
 }
-
-// fetch goes on from where a connection dropped. The client itself retries only until an answer begins.
-func (r *reader) fetch(ctx context.Context, offset int64, into []byte) error {
-	for fruitless := 0; ; {
-		n, dropped, err := r.fetchOnce(ctx, offset, into)
-		if offset, into, fruitless = offset+int64(n), into[n:], fruitless+1; n > 0 {
-			fruitless = 0
-		}
-		if !dropped || fruitless > r.fs.retries {
-			return err
-		}
-		pause, _ := backoff{}.BackoffDelay(fruitless, err)
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return err
-		}
-	}
-}
-
-func (r *reader) fetchOnce(ctx context.Context, offset int64, into []byte) (n int, dropped bool, err error) {
-	client, err := r.fs.client()
-	if err != nil {
-		return 0, false, err
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	wanted := fmt.Sprintf("%d-%d", offset, offset+int64(len(into))-1)
-	answer, err := client.GetObject(ctx, &s3.GetObjectInput{Bucket: &r.fs.Bucket, Key: key(r.Name), Range: new("bytes=" + wanted), IfMatch: &r.ETag})
-	if status := statusOf(err); status == http.StatusPreconditionFailed || status == http.StatusRequestedRangeNotSatisfiable {
-		return 0, false, &vfs.ChangedError{URI: r.fs.URI(r.Name)}
-	} else if err != nil {
-		return 0, false, r.fs.fail("read", r.Name, err)
-	}
-	defer func() { _ = answer.Body.Close() }()
-	// Not every store honours If-Match, nor every proxy Range.
-	if answer.ETag != nil && !sameETag(*answer.ETag, r.ETag) {
-		return 0, false, &vfs.ChangedError{URI: r.fs.URI(r.Name)}
-	}
-	if offset > 0 && !strings.HasPrefix(aws.ToString(answer.ContentRange), "bytes "+wanted) {
-		return 0, false, r.fs.fail("read", r.Name, errors.New("the server did not send the range that was asked for"))
-	}
-	defer time.AfterFunc(patience, cancel).Stop()
-	if n, err = io.ReadFull(answer.Body, into); err != nil {
-		// Not wrapped, or a parser might take it for the end of the file.
-		return n, true, r.fs.fail("read", r.Name, errors.New("the connection kept breaking: "+err.Error()))
-	}
-	return n, false, nil
-}
-
-func sameETag(a, b string) bool { return strings.Trim(a, `"`) == strings.Trim(b, `"`) }
 
 func (r *reader) Seek(offset int64, whence int) (int64, error) {
 	switch whence {
@@ -188,7 +159,7 @@ func (r *reader) Seek(offset int64, whence int) (int64, error) {
 	if offset < 0 {
 		return 0, r.fs.fail("seek", r.Name, fs.ErrInvalid)
 	}
-	for offset != r.position && len(r.ranges) > 0 && (offset < r.ranges[0].start || offset >= r.ranges[0].end()) {
+	for offset != r.position && len(r.ranges) > 0 && (offset < r.ranges[0].start || offset >= r.ranges[0].end) {
 		r.ranges[0].release()
 		r.ranges = r.ranges[1:]
 	}
