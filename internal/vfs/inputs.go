@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"strings"
+	"slices"
 )
 
 // Input is one file that a job reads.
@@ -15,6 +15,25 @@ type Input struct {
 	// Version and BlockSize are as in [Details].
 	Version   string
 	BlockSize int64
+
+	readability Readability
+}
+
+func newInput(p Path, info fs.FileInfo) Input {
+	file := Input{Path: p, Size: info.Size()}
+	if p.IsRemote() {
+		details := p.FS.Details(info)
+		file.Version, file.BlockSize, file.readability = details.Version, details.BlockSize, details.Readability
+	}
+	return file
+}
+
+// Open opens the version of the file that was listed. The caller expects to read little past until.
+func (file Input) Open(until int64) (File, error) {
+	if remote, ok := file.Path.FS.(Remote); ok {
+		return remote.OpenInput(file, until)
+	}
+	return file.Path.FS.Open(file.Path.Name)
 }
 
 // ListOptions says what to do with a directory inside an input directory.
@@ -60,21 +79,43 @@ func (r Resolver) matches(pattern string) bool {
 	return len(found) > 0
 }
 
-// CheckReadable fails if the user may not read one of the files.
+// CheckReadable fails if the user cannot read one of the files. It asks about
+// only one of the files in a directory that were listed with the same rights.
 func CheckReadable(files []Input) error {
-	const read = 4
+	type kind struct {
+		dir    Path
+		rights string
+	}
+	asked := map[kind]bool{}
 	for _, file := range files {
-		if file.Path.FS.Access(file.Path.Name, read) == nil {
-			continue
+		if obstacle := file.readability.Obstacle; obstacle != nil {
+			return cannotRead(&fs.PathError{Op: "open", Path: file.Path.String(), Err: obstacle})
 		}
-		// Access knows nothing of capabilities.
-		opened, err := file.Path.FS.Open(file.Path.Name)
-		if err != nil {
-			return fmt.Errorf("cannot read input: %w", err)
+		if rights := file.readability.Rights; rights != "" {
+			k := kind{file.Path.Parent(), rights}
+			if asked[k] {
+				continue
+			}
+			asked[k] = true
 		}
-		_ = opened.Close()
+		if err := tryReading(file.Path); err != nil {
+			return cannotRead(err)
+		}
 	}
 	return nil
+}
+
+func tryReading(p Path) error {
+	const read = 4
+	if p.FS.Access(p.Name, read) == nil {
+		return nil
+	}
+	// Access knows nothing of capabilities.
+	file, err := p.FS.Open(p.Name)
+	if err == nil {
+		_ = file.Close()
+	}
+	return err
 }
 
 type lister struct {
@@ -86,7 +127,7 @@ type lister struct {
 func (l *lister) addPattern(pattern string) error {
 	matches, err := l.resolver.glob(pattern, globber{stat: Stat, forInput: true})
 	if err != nil {
-		return fmt.Errorf("cannot read input: %w", err)
+		return cannotRead(err)
 	}
 	if len(matches) == 0 {
 		return l.explainNoMatch(pattern)
@@ -108,34 +149,41 @@ func (l *lister) add(p Path, info fs.FileInfo, above Ancestors) error {
 		return hadoopError(fmt.Sprintf("Not a file: %s is %s; save its data to a file first", p.URI(), Kind(info.Mode())))
 	case len(above) == 0 || l.options.Recursive:
 		return l.addChildren(p, info, above)
-	case l.addSubdirFile(p), l.options.IgnoreSubdirs:
-		return nil
 	default:
-		return hadoopError(fmt.Sprintf("Not a file: %s is a directory inside an input directory; to read it too, add -D %s=true",
-			p.URI(), l.options.RecursiveProperty))
+		return l.addSubdir(p)
 	}
 }
 
-func (l *lister) addSubdirFile(dir Path) (found bool) {
-	file := dir.Join(l.options.SubdirFile)
-	info, err := Stat(file)
-	if found = err == nil && info.Mode().IsRegular(); found {
-		l.inputs = append(l.inputs, newInput(file, info))
+// addSubdir takes a directory inside an input directory, in a listing that does not recurse.
+func (l *lister) addSubdir(dir Path) error {
+	if l.options.SubdirFile != "" {
+		file := dir.Join(l.options.SubdirFile)
+		switch info, err := Stat(file); {
+		case err == nil && info.Mode().IsRegular():
+			l.inputs = append(l.inputs, newInput(file, info))
+			return nil
+		case err != nil && !IsAbsent(err):
+			return cannotRead(err)
+		}
 	}
-	return found
+	if l.options.IgnoreSubdirs {
+		return nil
+	}
+	return hadoopError(fmt.Sprintf("Not a file: %s is a directory inside an input directory; to read it too, add -D %s=true",
+		dir.URI(), l.options.RecursiveProperty))
 }
 
 func (l *lister) addChildren(dir Path, info fs.FileInfo, above Ancestors) error {
 	above, err := above.Enter(dir, info)
 	if err != nil {
-		return fmt.Errorf("cannot read input: %w", err)
+		return cannotRead(err)
 	}
 	entries, err := dir.FS.ReadDir(dir.Name)
 	if err != nil {
-		return fmt.Errorf("cannot read input: %w", err)
+		return cannotRead(err)
 	}
 	if err := checkComplete(dir, entries); err != nil {
-		return fmt.Errorf("cannot read input: %w", err)
+		return cannotRead(err)
 	}
 	for _, entry := range entries {
 		if isHidden(entry.Name()) {
@@ -144,11 +192,22 @@ func (l *lister) addChildren(dir Path, info fs.FileInfo, above Ancestors) error 
 		child := dir.Join(entry.Name())
 		info, err := StatEntry(child, entry)
 		if err != nil {
-			return fmt.Errorf("cannot read input: %w", err)
+			return cannotRead(err)
 		}
 		if err := l.add(child, info, above); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+// checkComplete fails for a directory whose files are still arriving.
+func checkComplete(dir Path, entries []fs.DirEntry) error {
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	}
+	if has(IncompleteMarker) && !has(SuccessMarker) {
+		return fmt.Errorf("%s has %s in it: it is being filled, or its writer died", dir, IncompleteMarker)
 	}
 	return nil
 }
@@ -169,9 +228,7 @@ func (l *lister) explainNoMatch(pattern string) error {
 	return hadoopError(message)
 }
 
-func isHidden(name string) bool {
-	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
-}
+func cannotRead(err error) error { return fmt.Errorf("cannot read input: %w", err) }
 
 // hadoopError keeps Hadoop's wording, capitals included, since scripts look for it.
 type hadoopError string

@@ -15,12 +15,23 @@ import (
 // output of a job. Wildcards never match such a name.
 const StagingPrefix = ".howdah-"
 
+// Names in a job's output.
+const (
+	SuccessMarker = "_SUCCESS"
+	// IncompleteMarker is in a directory that is being filled where readers can see it.
+	IncompleteMarker = "_INCOMPLETE"
+)
+
 // PlainNameRule words IsPlainName.
 const PlainNameRule = "it must be a file's name, with no slash, that does not start with a dot or an underscore"
 
 // IsPlainName reports whether a name stays in its directory, where jobs will read it as input.
 func IsPlainName(name string) bool {
 	return name != "" && !strings.ContainsAny(name, "/\x00") && !isHidden(name)
+}
+
+func isHidden(name string) bool {
+	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
 }
 
 // FS is a file system. Names are absolute, clean and separated by slashes.
@@ -76,6 +87,15 @@ type Details struct {
 	// Only a [Remote] has these. Version differs once the file has been replaced.
 	Version   string
 	BlockSize int64
+	Readability
+}
+
+// Readability is what a listing tells of whether a file can be read. It may tell nothing.
+type Readability struct {
+	// Rights, if not empty, is the same for two files of one directory only if the same users may read them.
+	Rights string
+	// Obstacle, if not nil, is why Howdah cannot read the file whatever its rights.
+	Obstacle error
 }
 
 // File is a file open for reading.

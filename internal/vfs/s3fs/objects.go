@@ -2,24 +2,17 @@ package s3fs
 
 import (
 	"bytes"
-	"context"
 	"crypto/md5" //nolint:gosec // S3's check of an upload
 	"encoding/base64"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
-	"net/http"
-	"path"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/s3/types"
-	"github.com/aws/smithy-go"
 
 	"github.com/howdah-mr/howdah/internal/vfs"
 )
@@ -28,65 +21,15 @@ import (
 // that was repeated can be told from a rival's.
 const writerKey = "howdah-writer"
 
-func key(name string) *string { return aws.String(strings.TrimPrefix(name, "/")) }
+func key(name string) *string { return new(strings.TrimPrefix(name, "/")) }
 
 func inside(dir string) string { return strings.TrimSuffix(dir, "/") + "/" }
-
-func statusOf(err error) int {
-	if response, ok := errors.AsType[*awshttp.ResponseError](err); ok {
-		return response.HTTPStatusCode()
-	}
-	return 0
-}
-
-// call makes a request about name.
-func call[Out any](f *FS, op, name string, request func(context.Context, *s3.Client) (Out, error)) (out Out, err error) {
-	client, err := f.client()
-	if err == nil {
-		out, err = request(context.Background(), client)
-	}
-	return out, f.fail(op, name, err)
-}
-
-// fail words an error, which may be nil. It keeps a server's code and message, and none of the request.
-func (f *FS) fail(op, name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if refusal, ok := errors.AsType[smithy.APIError](err); ok {
-		switch code, status := refusal.ErrorCode(), statusOf(err); {
-		case code == "NoSuchBucket":
-			err = fmt.Errorf("there is no bucket named %s", f.Bucket)
-		case code == "NoSuchUpload":
-			err = errNoUpload
-		case status == http.StatusNotFound:
-			err = syscall.ENOENT
-		case status == http.StatusPreconditionFailed:
-			err = syscall.EEXIST
-		case status == http.StatusForbidden:
-			err = refusedError(code + ": " + refusal.ErrorMessage())
-		default:
-			err = fmt.Errorf("S3 answered %d (%s: %s)", status, code, refusal.ErrorMessage())
-		}
-	}
-	return &fs.PathError{Op: op, Path: f.URI(name), Err: err}
-}
-
-type refusedError string
-
-func (e refusedError) Error() string {
-	return "S3 refused the credentials or the request (" + string(e) + ")"
-}
-
-var errNoUpload = errors.New("its upload has been aborted")
 
 // list visits the pages of keys below dir, until visit returns false.
 func (f *FS) list(dir string, request s3.ListObjectsV2Input, visit func(*s3.ListObjectsV2Output) bool) error {
 	request.Bucket, request.Prefix = &f.Bucket, key(inside(dir))
 	for {
-		page, err := call(f, "list", dir, func(ctx context.Context, c *s3.Client) (*s3.ListObjectsV2Output, error) {
-			return c.ListObjectsV2(ctx, &request)
-		})
+		page, err := f.call("list", dir, (*s3.Client).ListObjectsV2, &request)
 		if err != nil || !visit(page) || !aws.ToBool(page.IsTruncated) {
 			return err
 		}
@@ -111,9 +54,7 @@ func (f *FS) Objects(dir string) (objects []vfs.Object, err error) {
 }
 
 func (f *FS) head(name string) (*s3.HeadObjectOutput, error) {
-	return call(f, "stat", name, func(ctx context.Context, c *s3.Client) (*s3.HeadObjectOutput, error) {
-		return c.HeadObject(ctx, &s3.HeadObjectInput{Bucket: &f.Bucket, Key: key(name)})
-	})
+	return f.call("stat", name, (*s3.Client).HeadObject, &s3.HeadObjectInput{Bucket: &f.Bucket, Key: key(name)})
 }
 
 // WriterOf returns the writer that an object was made with, or "" if there is no such object.
@@ -139,7 +80,7 @@ func (f *FS) unlessWritten(name, writer string, err error) error {
 
 func checksum(data []byte) *string {
 	sum := md5.Sum(data) //nolint:gosec // as above
-	return aws.String(base64.StdEncoding.EncodeToString(sum[:]))
+	return new(base64.StdEncoding.EncodeToString(sum[:]))
 }
 
 func (f *FS) encrypted() (algorithm types.ServerSideEncryption, kmsKey *string) {
@@ -151,7 +92,7 @@ func (f *FS) encrypted() (algorithm types.ServerSideEncryption, kmsKey *string) 
 
 func ifAbsent(exclusive bool) *string {
 	if exclusive {
-		return aws.String("*")
+		return new("*")
 	}
 	return nil
 }
@@ -170,7 +111,7 @@ func (f *FS) put(name, writer string, data []byte, exclusive bool) error {
 		Metadata: map[string]string{writerKey: writer}, IfNoneMatch: ifAbsent(exclusive),
 	}
 	request.ServerSideEncryption, request.SSEKMSKeyId = f.encrypted()
-	_, err := call(f, "write", name, func(ctx context.Context, c *s3.Client) (*s3.PutObjectOutput, error) { return c.PutObject(ctx, request) })
+	_, err := f.call("write", name, (*s3.Client).PutObject, request)
 	return err
 }
 
@@ -186,43 +127,9 @@ func (f *FS) Get(name string) ([]byte, error) {
 
 // Delete removes one key, which need not exist.
 func (f *FS) Delete(name string) error {
-	_, err := call(f, "remove", name, func(ctx context.Context, c *s3.Client) (*s3.DeleteObjectOutput, error) {
-		return c.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: &f.Bucket, Key: key(name)})
-	})
+	_, err := f.call("remove", name, (*s3.Client).DeleteObject, &s3.DeleteObjectInput{Bucket: &f.Bucket, Key: key(name)})
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	return err
-}
-
-// DeleteAll removes objects, which are in byte order. Marks of success go first, and
-// directories last and from the inside, as stores that have real ones need.
-func (f *FS) DeleteAll(objects []vfs.Object) error {
-	successes, files, markers := sortOut(objects)
-	remove := func(o vfs.Object) error { return f.Delete(o.Name) }
-	for _, group := range [][]vfs.Object{successes, files} {
-		if err := vfs.Each(group, remove); err != nil {
-			return err
-		}
-	}
-	for _, marker := range slices.Backward(markers) {
-		if err := remove(marker); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func sortOut(objects []vfs.Object) (successes, files, markers []vfs.Object) {
-	for _, o := range objects {
-		switch {
-		case o.IsMarker():
-			markers = append(markers, o)
-		case path.Base(o.Name) == vfs.SuccessMarker:
-			successes = append(successes, o)
-		default:
-			files = append(files, o)
-		}
-	}
-	return successes, files, markers
 }

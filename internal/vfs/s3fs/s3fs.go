@@ -20,7 +20,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"github.com/howdah-mr/howdah/internal/conf"
-	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 // FS is a bucket.
@@ -43,26 +42,8 @@ func (f *FS) Identity() string { return "s3 " + f.endpoint + " " + f.Bucket }
 // Home implements [vfs.FS].
 func (*FS) Home() (string, error) { return path.Join("/user", conf.UserName()), nil }
 
-// Details implements [vfs.FS]. Like Hadoop, it gives everything to the user who asks.
-func (*FS) Details(info fs.FileInfo) vfs.Details {
-	details := info.Sys().(vfs.Details)
-	details.Owner, details.Group, details.Replication, details.Accessed = conf.UserName(), conf.UserName(), 1, time.Unix(0, 0)
-	return details
-}
-
-func dirInfo(name string) vfs.RemoteInfo {
-	return vfs.RemoteInfo{Base: path.Base(name), Bits: fs.ModeDir | 0o777, Modified: time.Unix(0, 0)}
-}
-
-func (f *FS) fileInfo(name string, size *int64, modified *time.Time, etag *string) vfs.RemoteInfo {
-	return vfs.RemoteInfo{
-		Base: path.Base(name), Length: aws.ToInt64(size), Bits: 0o666, Modified: aws.ToTime(modified).Local(),
-		Version: aws.ToString(etag), BlockSize: f.blockSize,
-	}
-}
-
 func (f *FS) isDir(name string) (found bool, err error) {
-	err = f.list(name, s3.ListObjectsV2Input{MaxKeys: aws.Int32(2)}, func(page *s3.ListObjectsV2Output) bool {
+	err = f.list(name, s3.ListObjectsV2Input{MaxKeys: new(int32(2))}, func(page *s3.ListObjectsV2Output) bool {
 		found = len(page.Contents) > 0
 		return !found
 	})
@@ -76,7 +57,7 @@ func (f *FS) Stat(name string) (fs.FileInfo, error) {
 	if name != "/" {
 		var head *s3.HeadObjectOutput
 		if head, headErr = f.head(name); headErr == nil {
-			if file = f.fileInfo(name, head.ContentLength, head.LastModified, head.ETag); file.Size() > 0 {
+			if file = fileEntry(name, head.ContentLength, head.LastModified, head.ETag); file.Size() > 0 {
 				return file, nil
 			}
 		} else if !errors.Is(headErr, fs.ErrNotExist) && !errors.As(headErr, new(refusedError)) {
@@ -88,7 +69,7 @@ func (f *FS) Stat(name string) (fs.FileInfo, error) {
 	case err != nil && (file == nil || !errors.As(err, new(refusedError))):
 		return nil, err
 	case isDir:
-		return dirInfo(name), nil
+		return dirEntry(name), nil
 	}
 	return file, headErr
 }
@@ -99,30 +80,30 @@ func (f *FS) Lstat(name string) (fs.FileInfo, error) { return f.Stat(name) }
 // ReadDir implements [vfs.FS]. It fails rather than leave out data that no path can name.
 func (f *FS) ReadDir(name string) ([]fs.DirEntry, error) {
 	prefix := *key(inside(name))
-	found := map[string]vfs.RemoteInfo{}
+	found := map[string]entry{}
 	var problem error
-	add := func(key string, info vfs.RemoteInfo) {
+	add := func(key string, info entry) {
 		base := strings.TrimSuffix(strings.TrimPrefix(key, prefix), "/")
 		switch other, taken := found[base]; {
 		case key == prefix:
 		case base == "" || base == "." || base == "..":
 			problem = fmt.Errorf("no path can name the key %q", key)
-		case taken && other.IsDir() != info.IsDir() && other.Length+info.Length > 0:
+		case taken && other.IsDir() != info.IsDir() && other.size+info.size > 0:
 			problem = fmt.Errorf("%s is both an object and a directory", base)
 		case !other.IsDir():
 			found[base] = info
 		}
 	}
-	err := f.list(name, s3.ListObjectsV2Input{Delimiter: aws.String("/")}, func(page *s3.ListObjectsV2Output) bool {
+	err := f.list(name, s3.ListObjectsV2Input{Delimiter: new("/")}, func(page *s3.ListObjectsV2Output) bool {
 		for _, o := range page.Contents {
 			if key := aws.ToString(o.Key); strings.HasSuffix(key, "/") {
-				add(key, dirInfo(key))
+				add(key, dirEntry(key))
 			} else {
-				add(key, f.fileInfo(key, o.Size, o.LastModified, o.ETag))
+				add(key, fileEntry(key, o.Size, o.LastModified, o.ETag))
 			}
 		}
 		for _, dir := range page.CommonPrefixes {
-			add(aws.ToString(dir.Prefix), dirInfo(aws.ToString(dir.Prefix)))
+			add(aws.ToString(dir.Prefix), dirEntry(aws.ToString(dir.Prefix)))
 		}
 		return problem == nil
 	})
@@ -188,126 +169,6 @@ func (f *FS) Mkdir(name string) error {
 		return err
 	}
 	return f.MkdirAll(name)
-}
-
-// Remove implements [vfs.FS].
-func (f *FS) Remove(name string) error {
-	info, err := f.Stat(name)
-	if err != nil {
-		return err
-	}
-	if info.IsDir() {
-		objects, err := f.Objects(name)
-		if err != nil {
-			return err
-		}
-		if slices.ContainsFunc(objects, func(o vfs.Object) bool { return o.Name != inside(name) }) {
-			return f.fail("remove", name, syscall.ENOTEMPTY)
-		}
-	}
-	return f.RemoveAll(name)
-}
-
-// tree lists a file, or all that is in a directory.
-func (f *FS) tree(name string) (objects []vfs.Object, isDir bool, err error) {
-	info, err := f.Stat(name)
-	if err != nil {
-		return nil, false, err
-	}
-	if !info.IsDir() {
-		return []vfs.Object{{Name: name, ETag: info.Sys().(vfs.Details).Version, Size: info.Size()}}, false, nil
-	}
-	objects, err = f.Objects(name)
-	return objects, true, err
-}
-
-// RemoveAll implements [vfs.FS]. It also ends this process's uploads there.
-func (f *FS) RemoveAll(name string) error {
-	var abortErr error
-	for _, open := range f.creating.Range {
-		if upload := open.(vfs.Upload); strings.HasPrefix(inside(upload.Name), inside(name)) {
-			abortErr = errors.Join(abortErr, f.Abort(upload))
-		}
-	}
-	objects, _, err := f.tree(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		return abortErr
-	} else if err == nil {
-		err = f.removeTree(name, objects)
-	}
-	return errors.Join(err, abortErr)
-}
-
-// removeTree keeps the directory above, which would otherwise go with its last key.
-func (f *FS) removeTree(name string, objects []vfs.Object) error {
-	if err := f.DeleteAll(objects); err != nil {
-		return err
-	}
-	if exists, err := f.isDir(path.Dir(name)); err == nil && !exists {
-		_ = f.Put(inside(path.Dir(name)), rand.Text(), nil) // the user may have no rights there
-	}
-	return nil
-}
-
-// Rename implements [vfs.FS] by copying on the server, and then deleting. A
-// directory has [vfs.IncompleteMarker] in it until all has arrived.
-func (f *FS) Rename(source, target string) error { return f.move(source, target, true) }
-
-// Replace implements [vfs.FS].
-func (f *FS) Replace(source, target string) error { return f.move(source, target, false) }
-
-func (f *FS) move(source, target string, exclusive bool) error {
-	objects, isDir, err := f.tree(source)
-	if err != nil {
-		return err
-	}
-	switch info, err := f.Stat(target); {
-	case err == nil && (exclusive || isDir || info.IsDir()):
-		return f.fail("rename", target, syscall.EEXIST)
-	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return err
-	case source == target:
-		return nil
-	case strings.HasPrefix(target, inside(source)):
-		return f.fail("rename", target, syscall.EINVAL)
-	}
-	writer, marker := rand.Text(), path.Join(target, vfs.IncompleteMarker)
-	if isDir {
-		if err := f.PutNew(marker, writer, nil); err != nil {
-			return err
-		}
-	}
-	successes, files, markers := sortOut(objects)
-	for _, group := range [][]vfs.Object{markers, files, successes} {
-		err := vfs.Each(group, func(o vfs.Object) error {
-			to := target + strings.TrimPrefix(o.Name, source)
-			if o.IsMarker() || to == marker {
-				return f.Put(to, writer, nil)
-			}
-			return f.copy(o, to, writer, exclusive)
-		})
-		if err != nil {
-			return err
-		}
-	}
-	// A source that was incomplete stays marked.
-	if isDir && !slices.ContainsFunc(files, func(o vfs.Object) bool { return o.Name == path.Join(source, vfs.IncompleteMarker) }) {
-		if err := f.Delete(marker); err != nil {
-			return err
-		}
-	}
-	return f.removeTree(source, objects)
-}
-
-func (f *FS) copy(source vfs.Object, target, writer string, exclusive bool) error {
-	upload, err := f.UploadCopy(source, target, writer, func(vfs.Upload) error { return nil })
-	if err == nil {
-		err = f.complete(upload, exclusive)
-	}
-	if err != nil {
-		return errors.Join(err, f.Abort(upload))
-	}
-	return nil
 }
 
 // Access implements [vfs.FS]. Only a request can tell.

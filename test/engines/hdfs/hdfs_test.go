@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/howdah-mr/howdah/internal/vfs"
 	"github.com/howdah-mr/howdah/internal/vfs/vfstest"
@@ -21,6 +22,8 @@ func TestMiniDFSCluster(t *testing.T) {
 	t.Run("site files", testSiteFiles)
 	t.Run("locality", testLocality)
 	t.Run("long listing", testLongListing)
+	t.Run("one time of two", testOneTimeOfTwo)
+	t.Run("one unreadable input", testOneUnreadableInput)
 	t.Run("erasure coding", testErasureCoding)
 	t.Run("replaced input", testReplacedInput)
 	t.Run("seeking back", testSeekingBack)
@@ -106,15 +109,41 @@ func testLongListing(t *testing.T) {
 	}
 }
 
+func testOneTimeOfTwo(t *testing.T) {
+	in := store.New(t, storage.Files{"in": ""}).Join("in")
+	accessed, modified := time.UnixMilli(1e12), time.UnixMilli(2e12)
+	vfstest.Must(t, errors.Join(in.FS.Chtimes(in.Name, accessed, time.Time{}), in.FS.Chtimes(in.Name, time.Time{}, modified)))
+	if got := hadoop(t, "fs", "-stat", "%X %Y", in.Name); got != "1000000000000 2000000000000\n" {
+		t.Errorf("the times are %q", got)
+	}
+}
+
+// testOneUnreadableInput has a file that differs in just one way from a readable one before it.
+func testOneUnreadableInput(t *testing.T) {
+	for _, denial := range [][]string{{"-chmod", "600"}, {"-chown", "tester"}, {"-setfacl", "-m", "user:tester:---"}} {
+		dir := store.New(t, storage.Files{"a": "a", "b": "b"})
+		hadoop(t, "fs", "-chown", "other:others", dir.Name+"/*")
+		hadoop(t, "fs", "-chmod", "044", dir.Name+"/*")
+		check := func() error {
+			inputs, err := store.Paths().ListInputs([]string{dir.URI()}, vfs.ListOptions{})
+			vfstest.Must(t, err)
+			return vfs.CheckReadable(inputs)
+		}
+		vfstest.Must(t, check())
+		hadoop(t, slices.Concat([]string{"fs"}, denial, []string{dir.Join("b").Name})...)
+		vfstest.WantError(t, check(), "/b: permission denied")
+	}
+}
+
 func testErasureCoding(t *testing.T) {
 	dir, c := store.New(t, nil), store.NewClient(t, vfstest.Tree{"in": storage.Lines(200_000)})
 	hadoop(t, "erasure-code", dir.Name)
 	hadoop(t, "fs", "-put", c.Dir+"/in", dir.Name)
-	refusal := dir.Join("in").URI() + ": it is erasure-coded"
-	c.Fail(refusal, "streaming", "-input", dir.URI(), "-output", "out")
-	c.Fail("it is erasure-coded", "fs", "-cat", dir.Join("in").URI())
-	c.Fail("erasure-coded", "streaming", "-input", "in", "-output", dir.Join("out").URI())
-	c.Fail("erasure-coded", "fs", "-put", "in", dir.Join("copy").URI())
+	refusal := dir.Join("in").URI() + ": it is erasure-coded with the policy XOR-2-1-1024k"
+	c.Fail("cannot read input: open "+refusal, "streaming", "-input", dir.URI(), "-output", "out")
+	c.Fail(refusal, "fs", "-cat", dir.Join("in").URI())
+	c.Fail("erasure-coded with the policy XOR-2-1-1024k", "streaming", "-input", "in", "-output", dir.Join("out").URI())
+	c.Fail("erasure-coded with the policy XOR-2-1-1024k", "fs", "-put", "in", dir.Join("copy").URI())
 	if entries, err := dir.FS.ReadDir(dir.Name); err != nil || len(entries) != 1 {
 		t.Errorf("the directory has %v: %v", entries, err)
 	}
