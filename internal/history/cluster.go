@@ -2,8 +2,6 @@ package history
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -139,48 +137,3 @@ func (r *Record) Concluded(summary *Record) *Record {
 	c.AttemptsLeftOut = max(0, c.AttemptsLeftOut-len(c.Attempts))
 	return &c
 }
-
-// Interrupted returns the record of a job as it stood when its process died, or nil.
-func (s Store) Interrupted(id tracker.JobID) *Record {
-	var record *Record
-	err := inspect(filepath.Join(s.RunningDir, id.String()+recordSuffix), func(found *Record, _ *os.File, _ os.FileInfo) error {
-		record = found
-		return nil
-	})
-	if err != nil || record.State != Running {
-		return nil
-	}
-	return record
-}
-
-// TakeOver is Begin for a job that may have an Interrupted record.
-func (s Store) TakeOver(r *Record) (*Live, error) {
-	for _, dir := range []string{s.RunningDir, s.DoneDir} {
-		_ = os.Remove(filepath.Join(dir, r.ID+draftSuffix)) // if one stays, publish says so
-	}
-	file, err := publish(s.RunningDir, r, os.Rename)
-	if err != nil {
-		return nil, err
-	}
-	return &Live{s, r.ID, file}, nil
-}
-
-// Save stores the record of a job that has ended.
-func (s Store) Save(r *Record) error {
-	live, err := s.TakeOver(r)
-	if err != nil {
-		return err
-	}
-	return live.Finish(r)
-}
-
-// Has reports whether a job has a record, even one that cannot be read.
-func (s Store) Has(id tracker.JobID) bool {
-	return slices.ContainsFunc([]string{s.RunningDir, s.DoneDir}, func(dir string) bool {
-		_, err := os.Lstat(filepath.Join(dir, id.String()+recordSuffix))
-		return err == nil
-	})
-}
-
-// Leave lets go of a record, which stays as it is for whoever takes over.
-func (l *Live) Leave() error { return l.file.Close() }

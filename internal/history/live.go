@@ -42,6 +42,27 @@ func (s Store) Begin(r *Record) (*Live, error) {
 	return &Live{s, r.ID, file}, nil
 }
 
+// TakeOver is Begin for a job that may have an Interrupted record.
+func (s Store) TakeOver(r *Record) (*Live, error) {
+	for _, dir := range []string{s.RunningDir, s.DoneDir} {
+		_ = os.Remove(filepath.Join(dir, r.ID+draftSuffix)) // if one stays, publish says so
+	}
+	file, err := publish(s.RunningDir, r, os.Rename)
+	if err != nil {
+		return nil, err
+	}
+	return &Live{s, r.ID, file}, nil
+}
+
+// Save stores the record of a job that has ended.
+func (s Store) Save(r *Record) error {
+	live, err := s.TakeOver(r)
+	if err != nil {
+		return err
+	}
+	return live.Finish(r)
+}
+
 // Update replaces the record.
 func (l *Live) Update(r *Record) error {
 	file, err := publish(l.store.RunningDir, r, os.Rename)
@@ -63,6 +84,9 @@ func (l *Live) Finish(r *Record) error {
 	}
 	return cmp.Or(err, l.file.Close())
 }
+
+// Leave lets go of a record, which stays as it is for whoever takes over.
+func (l *Live) Leave() error { return l.file.Close() }
 
 // publish writes and locks a record before it has its name. Only its user can read it.
 func publish(dir string, r *Record, rename func(from, to string) error) (*os.File, error) {

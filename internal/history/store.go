@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -76,6 +77,27 @@ func (s Store) Get(_ context.Context, id tracker.JobID) (*Record, error) {
 		}
 	}
 	return nil, ErrNotFound
+}
+
+// Interrupted returns the record of a job as it stood when its process died, or nil.
+func (s Store) Interrupted(id tracker.JobID) *Record {
+	var record *Record
+	err := inspect(filepath.Join(s.RunningDir, id.String()+recordSuffix), func(found *Record, _ *os.File, _ os.FileInfo) error {
+		record = found
+		return nil
+	})
+	if err != nil || record.State != Running {
+		return nil
+	}
+	return record
+}
+
+// Has reports whether a job has a record, even one that cannot be read.
+func (s Store) Has(id tracker.JobID) bool {
+	return slices.ContainsFunc([]string{s.RunningDir, s.DoneDir}, func(dir string) bool {
+		_, err := os.Lstat(filepath.Join(dir, id.String()+recordSuffix))
+		return err == nil
+	})
 }
 
 func isAbsent(err error) bool {

@@ -14,18 +14,6 @@ import (
 	"github.com/howdah-mr/howdah/internal/tracker"
 )
 
-// forAdministrators closes a procedure to everyone else.
-func forAdministrators[Request, Answer any](
-	jt *JobTracker, serve func(context.Context, *Request) (*Answer, error),
-) func(context.Context, *Request) (*Answer, error) {
-	return func(ctx context.Context, request *Request) (*Answer, error) {
-		if err := jt.policy.MayAdminister(auth.IdentityFrom(ctx)); err != nil {
-			return nil, connect.NewError(connect.CodePermissionDenied, err)
-		}
-		return serve(ctx, request)
-	}
-}
-
 // audit logs a change to the cluster, and who made it.
 func (jt *JobTracker) audit(ctx context.Context, what string, details ...any) {
 	who := auth.IdentityFrom(ctx)

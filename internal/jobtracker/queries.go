@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"connectrpc.com/connect"
 
@@ -12,18 +13,6 @@ import (
 	"github.com/howdah-mr/howdah/internal/protocol"
 	"github.com/howdah-mr/howdah/internal/tracker"
 )
-
-// mayView is find's check, for a job of which only a record may be left.
-func (jt *JobTracker) mayView(ctx context.Context, r *history.Record) error {
-	caller := auth.IdentityFrom(ctx)
-	if owner, err := jt.actingAs(ctx, r.User); err == nil {
-		caller = owner
-	}
-	if err := jt.policy.MayView(caller, r.User, r.Queue, r.ViewACL); err != nil {
-		return connect.NewError(connect.CodePermissionDenied, err)
-	}
-	return nil
-}
 
 func (jt *JobTracker) listJobs(ctx context.Context, filter *protocol.JobFilter) (*[]*history.Record, error) {
 	all, err := ask(ctx, jt, func() (all []*history.Record, _ error) {
@@ -98,6 +87,53 @@ func (jt *JobTracker) readRecord(ctx context.Context, id tracker.JobID, found *p
 	}
 }
 
+// newsInterval is how often a waiting client hears of progress.
+const newsInterval = 200 * time.Millisecond
+
+func (jt *JobTracker) waitForJob(ctx context.Context, wait *protocol.Wait) (*protocol.News, error) {
+	j, err := jt.find(ctx, wait.Job, view)
+	if err != nil {
+		return nil, err
+	}
+	if wait.Epoch != jt.epoch || wait.Seen < 0 {
+		wait.Seen = 0
+	}
+	changed, _ := ask(ctx, jt, func() (<-chan struct{}, error) {
+		if j.stage == ended || len(j.events) > wait.Seen {
+			return nil, nil
+		}
+		return j.changed, nil
+	})
+	if changed != nil {
+		select {
+		case <-changed:
+		case <-time.After(newsInterval):
+		case <-ctx.Done():
+		}
+	}
+	return ask(ctx, jt, func() (*protocol.News, error) {
+		news := &protocol.News{Epoch: jt.epoch, Seen: len(j.events), Events: j.events[min(wait.Seen, len(j.events)):], Status: jt.status(j)}
+		if j.stage == ended {
+			news.Outcome = j.Outcome
+		}
+		return news, nil
+	})
+}
+
+func (jt *JobTracker) killJob(ctx context.Context, id *tracker.JobID) (*protocol.Empty, error) {
+	j, err := jt.find(ctx, *id, modify)
+	if err != nil {
+		return nil, err
+	}
+	caller := auth.IdentityFrom(ctx)
+	return ask(ctx, jt, func() (*protocol.Empty, error) {
+		if err := jt.kill(j, caller.User); err != nil {
+			return nil, connect.NewError(connect.CodeFailedPrecondition, err)
+		}
+		return &protocol.Empty{}, nil
+	})
+}
+
 func (jt *JobTracker) stopAttempt(ctx context.Context, request *tracker.AttemptKillRequested) (*bool, error) {
 	j, err := jt.find(ctx, request.Attempt.Task.Job, modify)
 	if err != nil {
@@ -131,6 +167,12 @@ func (jt *JobTracker) setPriority(ctx context.Context, change *protocol.Priority
 		return nil, err
 	}
 	return &protocol.Empty{}, write()
+}
+
+func (jt *JobTracker) getCluster(ctx context.Context, _ *protocol.Empty) (*protocol.Cluster, error) {
+	return ask(ctx, jt, func() (*protocol.Cluster, error) {
+		return &protocol.Cluster{Version: protocol.Version, Trackers: jt.tracker.Workers()}, nil
+	})
 }
 
 func (jt *JobTracker) listTrackers(ctx context.Context, _ *protocol.Empty) (*[]protocol.TrackerState, error) {

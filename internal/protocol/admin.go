@@ -1,8 +1,6 @@
 package protocol
 
-import (
-	"github.com/howdah-mr/howdah/internal/auth"
-)
+import "github.com/howdah-mr/howdah/internal/auth"
 
 // QueueQuery asks about the queues, as User if that is not empty.
 type QueueQuery struct {
@@ -37,17 +35,6 @@ const (
 
 // Reread asks for a topic to be read again.
 type Reread struct{ Topic Topic }
-
-// State is "blacklisted", "unhealthy" or "active".
-func (t TrackerState) State() string {
-	switch {
-	case t.Blacklisted:
-		return "blacklisted"
-	case t.Barred != "":
-		return "unhealthy"
-	}
-	return "active"
-}
 
 // Listing puts a host on the blacklist, or takes it off. A TaskTracker's name stands for its host.
 type Listing struct {

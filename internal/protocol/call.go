@@ -74,6 +74,11 @@ func NewClient(address string, credential *auth.Credential) *Client {
 	return &Client{Address: address, credential: credential, http: &http.Client{Transport: credential.Transport()}}
 }
 
+// At returns a client of another of the cluster's daemons, which shares this one's connections.
+func (c *Client) At(address string) *Client {
+	return &Client{Address: address, credential: c.credential, http: c.http}
+}
+
 // Close drops the client's idle connections.
 func (c *Client) Close() { c.http.CloseIdleConnections() }
 

@@ -50,6 +50,17 @@ type TrackerState struct {
 	Barred string
 }
 
+// State is "blacklisted", "unhealthy" or "active".
+func (t TrackerState) State() string {
+	switch {
+	case t.Blacklisted:
+		return "blacklisted"
+	case t.Barred != "":
+		return "unhealthy"
+	}
+	return "active"
+}
+
 // LogQuery asks which logs a job has.
 type LogQuery struct {
 	Job     tracker.JobID
@@ -96,8 +107,3 @@ var (
 	ListLogs     = Procedure[LogQuery, LogList]{"ListLogs"}
 	ReadLog      = Procedure[LogRange, []byte]{"ReadLog"}
 )
-
-// At returns a client of another of the cluster's daemons, which shares this one's connections.
-func (c *Client) At(address string) *Client {
-	return &Client{Address: address, credential: c.credential, http: c.http}
-}

@@ -1,14 +1,18 @@
 package tasktracker
 
 import (
+	"context"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/howdah-mr/howdah/internal/blob"
 	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/protocol"
 	"github.com/howdah-mr/howdah/internal/scratch"
 )
 
@@ -63,4 +67,49 @@ func (c *cache) close() error {
 	err := errors.Join(c.store.Close(), c.space.Close())
 	c.store = nil
 	return err
+}
+
+// holdBlob opens a shipped file, and keeps it in the cache until release.
+func (tt *TaskTracker) holdBlob(ctx context.Context, user string, b protocol.Blob) (file *os.File, release func(), err error) {
+	var store *blob.Store
+	for range 2 { // the second time, on whichever disk still works
+		if store, err = tt.cache.open(store); err != nil {
+			break
+		}
+		release = store.Hold(user, b.Digest)
+		if file, err = tt.fetchBlob(ctx, store, user, b); err == nil {
+			return file, release, nil
+		}
+		if release(); !isDiskError(err) {
+			break
+		}
+	}
+	return nil, nil, err
+}
+
+func isDiskError(err error) bool {
+	_, found := errors.AsType[*os.PathError](err)
+	return found
+}
+
+// fetchBlob waits out a JobTracker that is restarting.
+func (tt *TaskTracker) fetchBlob(ctx context.Context, store *blob.Store, user string, b protocol.Blob) (*os.File, error) {
+	ctx, cancel := context.WithTimeout(ctx, protocol.BlobTimeout(b.Size))
+	defer cancel()
+	source := func(ctx context.Context) (io.ReadCloser, error) { return tt.client.GetBlob(ctx, user, b) }
+	for {
+		err := store.Fetch(ctx, user, b.Digest, source, b.Size)
+		if err == nil {
+			return store.Open(user, b.Digest)
+		}
+		_, refused := errors.AsType[*protocol.Refusal](err)
+		if refused || isDiskError(err) || errors.Is(err, blob.ErrTooLarge) {
+			return nil, err
+		}
+		select {
+		case <-time.After(longestPause / 4):
+		case <-ctx.Done():
+			return nil, err
+		}
+	}
 }

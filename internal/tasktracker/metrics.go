@@ -8,18 +8,6 @@ import (
 	"github.com/howdah-mr/howdah/internal/metrics"
 )
 
-// ask has the owning goroutine answer a question.
-func ask[T any](ctx context.Context, tt *TaskTracker, question func() T) (answer T, err error) {
-	answered := make(chan T, 1)
-	go tt.post(func() { answered <- question() })
-	select {
-	case answer = <-answered:
-		return answer, nil
-	case <-ctx.Done():
-		return answer, errors.New("the TaskTracker is stuck or stopping")
-	}
-}
-
 // checkHealth says why the machine takes no work.
 func (tt *TaskTracker) checkHealth(ctx context.Context) error {
 	health, err := ask(ctx, tt, tt.health)

@@ -16,7 +16,6 @@ import (
 	"time"
 
 	"github.com/howdah-mr/howdah/internal/auth"
-	"github.com/howdah-mr/howdah/internal/blob"
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/plan"
 	"github.com/howdah-mr/howdah/internal/proc"
@@ -106,51 +105,6 @@ func (tt *TaskTracker) runProcess(p *process, localDirs []string) protocol.Failu
 func closeAll(files []*os.File) {
 	for _, file := range files {
 		_ = file.Close() // nothing was written to it
-	}
-}
-
-// holdBlob opens a shipped file, and keeps it in the cache until release.
-func (tt *TaskTracker) holdBlob(ctx context.Context, user string, b protocol.Blob) (file *os.File, release func(), err error) {
-	var store *blob.Store
-	for range 2 { // the second time, on whichever disk still works
-		if store, err = tt.cache.open(store); err != nil {
-			break
-		}
-		release = store.Hold(user, b.Digest)
-		if file, err = tt.fetchBlob(ctx, store, user, b); err == nil {
-			return file, release, nil
-		}
-		if release(); !isDiskError(err) {
-			break
-		}
-	}
-	return nil, nil, err
-}
-
-func isDiskError(err error) bool {
-	_, found := errors.AsType[*os.PathError](err)
-	return found
-}
-
-// fetchBlob waits out a JobTracker that is restarting.
-func (tt *TaskTracker) fetchBlob(ctx context.Context, store *blob.Store, user string, b protocol.Blob) (*os.File, error) {
-	ctx, cancel := context.WithTimeout(ctx, protocol.BlobTimeout(b.Size))
-	defer cancel()
-	source := func(ctx context.Context) (io.ReadCloser, error) { return tt.client.GetBlob(ctx, user, b) }
-	for {
-		err := store.Fetch(ctx, user, b.Digest, source, b.Size)
-		if err == nil {
-			return store.Open(user, b.Digest)
-		}
-		_, refused := errors.AsType[*protocol.Refusal](err)
-		if refused || isDiskError(err) || errors.Is(err, blob.ErrTooLarge) {
-			return nil, err
-		}
-		select {
-		case <-time.After(longestPause / 4):
-		case <-ctx.Done():
-			return nil, err
-		}
 	}
 }
 
@@ -267,36 +221,3 @@ func (tt *TaskTracker) converse(p *process, account auth.Account, files []*os.Fi
 }
 
 const largestReports = 64 << 20
-
-// excerpt keeps the end of what a process prints, or the start of Go's report of a crash.
-type excerpt struct {
-	text    []byte
-	crashed bool
-}
-
-const excerptBytes = 4 << 10
-
-func (e *excerpt) Write(p []byte) (int, error) {
-	if e.crashed && len(e.text) >= excerptBytes {
-		return len(p), nil
-	}
-	e.text = append(e.text, p...)
-	for _, mark := range []string{"\npanic: ", "\nfatal error: ", "\nruntime: "} {
-		if at := strings.Index("\n"+string(e.text), mark); at >= 0 && !e.crashed {
-			e.text, e.crashed = e.text[at:], true
-		}
-	}
-	if e.crashed {
-		e.text = e.text[:min(len(e.text), excerptBytes)]
-	} else {
-		e.text = e.text[max(0, len(e.text)-excerptBytes):]
-	}
-	return len(p), nil
-}
-
-func (e *excerpt) lines() []string {
-	if text := strings.TrimSpace(string(e.text)); text != "" {
-		return strings.Split(text, "\n")
-	}
-	return nil
-}

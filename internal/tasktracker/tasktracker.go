@@ -151,6 +151,18 @@ func (tt *TaskTracker) post(f func()) {
 	}
 }
 
+// ask has the owning goroutine answer a question.
+func ask[T any](ctx context.Context, tt *TaskTracker, question func() T) (answer T, err error) {
+	answered := make(chan T, 1)
+	go tt.post(func() { answered <- question() })
+	select {
+	case answer = <-answered:
+		return answer, nil
+	case <-ctx.Done():
+		return answer, errors.New("the TaskTracker is stuck or stopping")
+	}
+}
+
 // tell reports to the JobTracker if it can be reached. Whatever matters is in the next Hello.
 func (tt *TaskTracker) tell(report protocol.Report) {
 	if tt.session != nil {
