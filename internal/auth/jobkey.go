@@ -25,9 +25,7 @@ func NewJobKey() JobKey {
 }
 
 // TLS returns a configuration, for client and server alike, that admits only a
-// peer with the same key. Its ServerName is the job's own and no secret, so a
-// listener for many jobs can choose by it in GetConfigForClient. It names no
-// application protocol. Derive it once for a job, not for each connection.
+// peer with the same key. Derive it once for a job, not for each connection.
 func (k JobKey) TLS() (*tls.Config, error) {
 	if k == (JobKey{}) {
 		return nil, errors.New("the job has no key")

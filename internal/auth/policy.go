@@ -101,11 +101,6 @@ func readQueueACLs(s *conf.Settings, family conf.Family[string]) map[string]acl 
 	return acls
 }
 
-// IsAdministrator reports whether the identity passes every check.
-func (p *Policy) IsAdministrator(who Identity) bool {
-	return p.MayAdminister(who) == nil
-}
-
 // MayAdminister checks a change to the cluster.
 func (p *Policy) MayAdminister(who Identity) error {
 	return p.check(p.rules.Load(), who, acl{}, "is not an administrator: that is open to the cluster's creator and those in "+conf.Administrators.Name())

@@ -58,9 +58,7 @@ func TestJobAccess(t *testing.T) {
 		wantAdmitted(t, want.job, func(who Identity) error { return p.MayView(who, "ann", "q", "bo") })
 		wantAdmitted(t, want.job, func(who Identity) error { return p.MayModify(who, "ann", "q", "bo") })
 		wantAdmitted(t, "boss di", func(who Identity) error { return p.MayModify(who, "", "other", "") })
-		if !p.IsAdministrator(Identity{User: "boss"}) || !p.IsAdministrator(Identity{User: "di"}) || p.IsAdministrator(Identity{User: "cy"}) {
-			t.Error("the administrators are not boss and di")
-		}
+		wantAdmitted(t, "boss di", p.MayAdminister)
 		conftest.WantError(t, p.MayView(Identity{User: "lost"}, "ann", "q", ""), "the directory is down")
 	}
 }

@@ -27,6 +27,14 @@ func (jt *JobTracker) actingAs(ctx context.Context, user string) (auth.Identity,
 	return identity, nil
 }
 
+// callerFor returns the identity of a job's owner if the caller may act for them, and else the caller's own.
+func (jt *JobTracker) callerFor(ctx context.Context, owner string) auth.Identity {
+	if identity, err := jt.actingAs(ctx, owner); err == nil {
+		return identity
+	}
+	return auth.IdentityFrom(ctx)
+}
+
 // access is what a caller wants to do with a job.
 type access int
 
@@ -35,7 +43,7 @@ const (
 	modify
 )
 
-// find returns a job that the caller has access to. Only its entry's first fields may be read outside the owning goroutine.
+// find returns a job that the caller has access to. Its fields still belong to the owning goroutine.
 func (jt *JobTracker) find(ctx context.Context, id tracker.JobID, wanted access) (*job, error) {
 	var e entry
 	j, err := ask(ctx, jt, func() (*job, error) {
@@ -49,10 +57,7 @@ func (jt *JobTracker) find(ctx context.Context, id tracker.JobID, wanted access)
 	if err != nil {
 		return nil, err
 	}
-	caller := auth.IdentityFrom(ctx)
-	if owner, err := jt.actingAs(ctx, e.User); err == nil {
-		caller = owner
-	}
+	caller := jt.callerFor(ctx, e.User)
 	if wanted == view {
 		err = jt.policy.MayView(caller, e.User, e.Queue, e.ViewACL)
 	} else {
@@ -66,11 +71,7 @@ func (jt *JobTracker) find(ctx context.Context, id tracker.JobID, wanted access)
 
 // mayView is find's check, for a job of which only a record may be left.
 func (jt *JobTracker) mayView(ctx context.Context, r *history.Record) error {
-	caller := auth.IdentityFrom(ctx)
-	if owner, err := jt.actingAs(ctx, r.User); err == nil {
-		caller = owner
-	}
-	if err := jt.policy.MayView(caller, r.User, r.Queue, r.ViewACL); err != nil {
+	if err := jt.policy.MayView(jt.callerFor(ctx, r.User), r.User, r.Queue, r.ViewACL); err != nil {
 		return connect.NewError(connect.CodePermissionDenied, err)
 	}
 	return nil

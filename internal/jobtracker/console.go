@@ -46,14 +46,6 @@ func (jt *JobTracker) pageOf(ctx context.Context, id tracker.JobID) string {
 	return jt.Console.URL().JoinPath("jobs", id.String()).String()
 }
 
-func (jt *JobTracker) submitAndLink(ctx context.Context, submitted *protocol.Job) (*protocol.Link, error) {
-	page := jt.pageOf(ctx, submitted.Spec.ID)
-	if _, err := jt.submit(ctx, submitted); err != nil {
-		return nil, err
-	}
-	return &protocol.Link{URL: page}, nil
-}
-
 func (jt *JobTracker) signIn(ctx context.Context, _ *protocol.Empty) (*protocol.Link, error) {
 	caller := auth.IdentityFrom(ctx)
 	if caller.Delegated {
@@ -89,10 +81,7 @@ func (jt *JobTracker) submitCommand(ctx context.Context, command *protocol.Comma
 	credential, _ := jt.tokens.Delegate(caller, 2*time.Minute)
 	command.User, command.Credential = caller.User, credential.Marshal()
 	jt.audit(ctx, "submission from the console", "tracker", address)
-	answer, err := protocol.SubmitCommand.Call(ctx, jt.records.peers.At(address), command)
-	if unreachable, found := errors.AsType[*protocol.UnreachableError](err); found {
-		err = unreachable.Err
-	}
+	answer, err := callTracker(ctx, jt, address, protocol.SubmitCommand, command)
 	if err != nil {
 		return nil, protocol.Refuse(connect.CodeFailedPrecondition, "the TaskTracker at %s could not submit the job: %v", address, err)
 	}

@@ -220,3 +220,14 @@ func (jt *JobTracker) watchFleet() {
 		}
 	}
 }
+
+// callTracker calls the TaskTracker at an address.
+func callTracker[Request, Answer any](
+	ctx context.Context, jt *JobTracker, address string, procedure protocol.Procedure[Request, Answer], request *Request,
+) (*Answer, error) {
+	answer, err := procedure.Call(ctx, jt.peers.At(address), request)
+	if unreachable, found := errors.AsType[*protocol.UnreachableError](err); found {
+		err = unreachable.Err // its own words would blame a JobTracker
+	}
+	return answer, err
+}

@@ -26,8 +26,6 @@ type records struct {
 	historyErr error          // why a private cluster has no history
 	statuses   *history.Store // nil unless retired jobs' are saved
 
-	peers *protocol.Client // for TaskTrackers
-
 	// These belong to the owning goroutine.
 	retired     []*history.Record // summaries, oldest first
 	openedAt    time.Time
@@ -42,7 +40,7 @@ func (jt *JobTracker) openRecords() error {
 	}
 	jt.records = records{
 		history: &history.Cache{Store: store, Size: conf.HistoryCacheSize.Get(s)}, historyErr: err,
-		peers: protocol.NewClient("", jt.Credential), openedAt: time.Now(), retireCheck: conf.RetireCheck.Get(s),
+		openedAt: time.Now(), retireCheck: conf.RetireCheck.Get(s),
 	}
 	if keep := conf.SavedStatusLife.Get(s); conf.SaveStatuses.Get(s) && keep > 0 && !jt.Transient {
 		dir, err := history.LocalDir(s, conf.SavedStatusDir)

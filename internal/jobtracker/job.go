@@ -111,8 +111,7 @@ func (jt *JobTracker) start(j *job, held bool) {
 	j.stage, spec.Priority = running, j.chronicle.Priority()
 	for kind, tasks := range [2]int{tracker.Map: len(spec.MapSizes), tracker.Reduce: spec.Reduces} {
 		if tasks > 0 && !held && !slices.ContainsFunc(jt.order, func(l *link) bool { return l.Slots[kind] > 0 }) {
-			name := [2]string{tracker.Map: "map", tracker.Reduce: "reduce"}[kind]
-			j.warn(fmt.Sprintf("No TaskTracker has a %s slot, so the job will wait until one that has joins.", name))
+			j.warn(fmt.Sprintf("No TaskTracker has a %v slot, so the job will wait until one that has joins.", tracker.Kind(kind)))
 		}
 	}
 	jt.schedule(j, spec, held)

@@ -20,6 +20,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/auth"
 	"github.com/howdah-mr/howdah/internal/blob"
 	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/protocol"
 	"github.com/howdah-mr/howdah/internal/tracker"
 )
 
@@ -47,6 +48,7 @@ type JobTracker struct {
 	tokens  *auth.Tokens
 	policy  *auth.Policy
 	tls     *tls.Config
+	peers   *protocol.Client // for calls to TaskTrackers
 	queues  queues
 	epoch   int64
 
@@ -79,7 +81,7 @@ const (
 func Open(c Config) (jt *JobTracker, err error) {
 	s := c.Settings
 	jt = &JobTracker{
-		Config: c, work: make(chan func(), 256), now: time.Now(), jobs: map[tracker.JobID]*job{},
+		Config: c, peers: protocol.NewClient("", c.Credential), work: make(chan func(), 256), now: time.Now(), jobs: map[tracker.JobID]*job{},
 	}
 	jt.ctx, jt.stop = context.WithCancelCause(context.Background())
 	if jt.tls, err = c.Credential.ServerTLS(); err != nil {
@@ -144,7 +146,7 @@ func (jt *JobTracker) Run(ctx context.Context) error {
 	}
 	_ = server.Close()
 	jt.background.Wait()
-	jt.records.peers.Close()
+	jt.peers.Close()
 	if err := context.Cause(jt.ctx); !errors.Is(err, errStopped) {
 		return errors.Join(err, jt.close())
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/history"
 	"github.com/howdah-mr/howdah/internal/protocol"
 	"github.com/howdah-mr/howdah/internal/tracker"
+	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 // journalFormat is the version of what is stored. A later release must open every earlier one.
@@ -206,17 +207,9 @@ func (j *journal) saveSubmission(submitted *protocol.Job) error {
 		return err
 	}
 	if err = protocol.NewEncoder(file).Encode(submitted); err == nil && j.sync {
-		err = errors.Join(file.Sync(), syncDir(j.systemDir))
+		err = errors.Join(file.Sync(), vfs.Local{}.Sync(j.systemDir))
 	}
 	return errors.Join(err, file.Close())
-}
-
-func syncDir(dir string) error {
-	file, err := os.Open(dir)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
 }
 
 func (j *journal) loadSubmission(id tracker.JobID) (*protocol.Job, error) {

@@ -43,10 +43,7 @@ func askKeeper[Request, Answer any](
 	defer cancel()
 	address, err := jt.keeperOf(ctx, name)
 	if err == nil {
-		answer, err = procedure.Call(ctx, jt.records.peers.At(address), request)
-	}
-	if unreachable, found := errors.AsType[*protocol.UnreachableError](err); found {
-		err = unreachable.Err
+		answer, err = callTracker(ctx, jt, address, procedure, request)
 	}
 	if err != nil {
 		return nil, protocol.Refuse(connect.CodeFailedPrecondition, "cannot get logs from %s: %v", name, err)
@@ -99,8 +96,7 @@ func (jt *JobTracker) readLog(ctx context.Context, wanted *protocol.LogRange) (*
 	}
 	// The whole record of a running job is too costly to make for each piece of each log.
 	if j, err := jt.find(ctx, id.Task.Job, view); err == nil {
-		wanted.User, err = ask(ctx, jt, func() (string, error) { return j.User, nil })
-		if err != nil {
+		if wanted.User, err = ask(ctx, jt, func() (string, error) { return j.User, nil }); err != nil {
 			return nil, err
 		}
 	} else if found, err := jt.getJob(ctx, &id.Task.Job); err == nil {

@@ -54,17 +54,16 @@ func (jt *JobTracker) measureFleet(p *metrics.Page) {
 
 func (jt *JobTracker) measureJobs(p *metrics.Page) {
 	var unfinished [2]int64
-	byQueue := map[string]int64{}
 	for _, j := range jt.active {
-		byQueue[j.Queue]++
 		for kind, phase := range jt.status(j).Phases {
 			unfinished[kind] += int64(phase.Tasks - phase.Succeeded - phase.GivenUp)
 		}
 	}
 	p.Gauge("howdah_jobtracker_tasks_unfinished", "Tasks that are waiting or running.").ByKind(unfinished)
 	add := p.Gauge("howdah_jobtracker_jobs_unfinished", "Jobs that are waiting or running.")
+	byQueue := jt.unfinishedByQueue()
 	for _, q := range jt.queues.list() {
-		add(byQueue[q.name], "queue", q.name)
+		add(int64(byQueue[q.name]), "queue", q.name)
 	}
 	ends := []tracker.State{tracker.Succeeded, tracker.Failed, tracker.Killed}
 	add = p.Counter("howdah_jobtracker_jobs_ended_total", "Jobs that have ended.")

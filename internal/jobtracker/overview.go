@@ -93,12 +93,7 @@ func (jt *JobTracker) overview(ctx context.Context) (*protocol.Overview, error) 
 		samples  []sample
 	}
 	s, err := ask(ctx, jt, func() (state, error) {
-		s := state{jt.tracker.Scheduling(), slices.Clone(jt.records.retired), jt.trackers(), slices.Clip(o.samples)}
-		for _, j := range jt.jobs {
-			if j.stage == ended && j.Summary != nil {
-				s.records = append(s.records, j.Summary)
-			}
-		}
+		s := state{jt.tracker.Scheduling(), jt.summaries(), jt.trackers(), slices.Clip(o.samples)}
 		for _, j := range jt.active {
 			heading, status := j.chronicle.Heading(), jt.status(j)
 			heading.State = history.Running // until its outcome is durable

@@ -19,15 +19,10 @@ func (jt *JobTracker) listJobs(ctx context.Context, filter *protocol.JobFilter) 
 		for _, j := range jt.active {
 			all = append(all, j.chronicle.Heading())
 		}
-		if !filter.Finished {
-			return all, nil
+		if filter.Finished {
+			all = append(all, jt.summaries()...)
 		}
-		for _, j := range jt.jobs {
-			if j.stage == ended && j.Summary != nil {
-				all = append(all, j.Summary)
-			}
-		}
-		return append(all, jt.records.retired...), nil
+		return all, nil
 	})
 	var rows []*history.Record
 	for _, r := range all {
@@ -37,6 +32,17 @@ func (jt *JobTracker) listJobs(ctx context.Context, filter *protocol.JobFilter) 
 	}
 	history.SortByAge(rows)
 	return &rows, err
+}
+
+// summaries returns those of the jobs that have ended, retired or not.
+func (jt *JobTracker) summaries() []*history.Record {
+	all := slices.Clone(jt.records.retired)
+	for _, j := range jt.jobs {
+		if j.stage == ended && j.Summary != nil {
+			all = append(all, j.Summary)
+		}
+	}
+	return all
 }
 
 func (jt *JobTracker) getJob(ctx context.Context, id *tracker.JobID) (*protocol.JobRecord, error) {

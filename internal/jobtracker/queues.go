@@ -113,18 +113,20 @@ func (jt *JobTracker) refreshQueues(s *conf.Settings) error {
 	return nil
 }
 
+func (jt *JobTracker) unfinishedByQueue() map[string]int {
+	counts := map[string]int{}
+	for _, j := range jt.active {
+		counts[j.Queue]++
+	}
+	return counts
+}
+
 func (jt *JobTracker) getQueues(ctx context.Context, query *protocol.QueueQuery) (*protocol.Queues, error) {
 	who, err := jt.actingAs(ctx, query.User)
 	if err != nil {
 		return nil, err
 	}
-	unfinished, err := ask(ctx, jt, func() (map[string]int, error) {
-		byQueue := map[string]int{}
-		for _, j := range jt.active {
-			byQueue[j.Queue]++
-		}
-		return byQueue, nil
-	})
+	unfinished, err := ask(ctx, jt, func() (map[string]int, error) { return jt.unfinishedByQueue(), nil })
 	if err != nil {
 		return nil, err
 	}

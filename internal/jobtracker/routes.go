@@ -24,7 +24,7 @@ func (jt *JobTracker) Routes() map[string]http.Handler {
 		largestJob = min(largestJob, 4*(min(splits, math.MaxInt32)+min(settings, math.MaxInt32))+smallRequest)
 	}
 	return map[string]http.Handler{
-		protocol.SubmitJob.Path():               protocol.SubmitJob.Handler(int(largestJob), jt.submitAndLink),
+		protocol.SubmitJob.Path():               protocol.SubmitJob.Handler(int(largestJob), jt.submit),
 		protocol.MissingBlobs.Path():            protocol.MissingBlobs.Handler(smallRequest, jt.missingBlobs),
 		protocol.WaitForJob.Path():              protocol.WaitForJob.Handler(smallRequest, jt.waitForJob),
 		protocol.KillJob.Path():                 protocol.KillJob.Handler(smallRequest, jt.killJob),

@@ -16,7 +16,8 @@ import (
 	"github.com/howdah-mr/howdah/internal/tracker"
 )
 
-func (jt *JobTracker) submit(ctx context.Context, submitted *protocol.Job) (*protocol.Empty, error) {
+// submit returns once the job is in the journal.
+func (jt *JobTracker) submit(ctx context.Context, submitted *protocol.Job) (*protocol.Link, error) {
 	owner, err := jt.actingAs(ctx, submitted.User)
 	if err != nil {
 		return nil, err
@@ -63,8 +64,10 @@ func (jt *JobTracker) submit(ctx context.Context, submitted *protocol.Job) (*pro
 			}
 			return nil, nil
 		})
-		if changed == nil {
-			return &protocol.Empty{}, err
+		if err != nil {
+			return nil, err
+		} else if changed == nil {
+			return &protocol.Link{URL: jt.pageOf(ctx, e.ID)}, nil
 		}
 		select {
 		case <-changed:

@@ -28,6 +28,11 @@ type attempt struct {
 
 func (a *attempt) kind() tracker.Kind { return a.Attempt.Task.Kind }
 
+// hasOutput reports whether an attempt that has ended left something in its process for reduces to fetch.
+func (a *attempt) hasOutput() bool {
+	return a.end.Failure == nil && a.kind() == tracker.Map && a.job.Spec.Reduces > 0
+}
+
 func (tt *TaskTracker) enqueue(order tracker.Launch) {
 	running := protocol.Running{Attempt: order.Attempt, Began: time.Now(), Ephemeral: order.Ephemeral}
 	a := &attempt{Running: running, launch: order, job: tt.jobs[order.Attempt.Task.Job]}
@@ -100,7 +105,7 @@ func (tt *TaskTracker) finish(a *attempt, end *protocol.Ended) {
 	a.end = end
 	tt.unlist(a)
 	if p := a.process; p != nil {
-		if end.Process = p.name; end.Failure == nil && a.kind() == tracker.Map && a.job.Spec.Reduces > 0 {
+		if end.Process = p.name; a.hasOutput() {
 			p.outputs++
 		}
 		p.live, p.idleSince = p.live-1, end.At
@@ -118,7 +123,7 @@ func (tt *TaskTracker) discard(id tracker.AttemptID) {
 		return
 	}
 	if delete(tt.attempts, id); a.process != nil {
-		if a.end.Failure == nil && a.kind() == tracker.Map && a.job.Spec.Reduces > 0 {
+		if a.hasOutput() {
 			a.process.outputs--
 		}
 		a.process.Post(protocol.Order{Discard: &id})

@@ -62,7 +62,7 @@ type TaskTracker struct {
 	connected  atomic.Bool
 
 	// The rest belongs to the goroutine that runs work.
-	session     *protocol.Outbox[protocol.Report] // nil while there is no connection
+	session     *protocol.Outbox[protocol.Report] // nil or closed while there is no connection
 	epoch       int64
 	heartbeat   *time.Ticker
 	jobs        map[tracker.JobID]*job
