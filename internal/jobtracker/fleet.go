@@ -132,7 +132,7 @@ func (jt *JobTracker) join(l *link) error {
 	jt.returned(l.Name)
 	jt.watchChores()
 
-	jt.durably(func() error { return jt.journal.noteTracker(l.Name, true) }, func() {})
+	jt.durably(jt.journal.noteTracker(l.Name, true), nil)
 	jt.findRack(l)
 	return nil
 }
@@ -209,7 +209,7 @@ func (jt *JobTracker) lose(l *link, why string) {
 	}
 	jt.step(tracker.WorkerLost{Worker: l.id})
 	jt.scaleHeartbeat()
-	jt.durably(func() error { return jt.journal.noteTracker(l.Name, false) }, func() {})
+	jt.durably(jt.journal.noteTracker(l.Name, false), nil)
 }
 
 func (jt *JobTracker) watchFleet() {

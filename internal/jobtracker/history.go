@@ -228,7 +228,7 @@ func (jt *JobTracker) saveRecords() {
 	}
 }
 
-func (jt *JobTracker) saveSoon(j *job) { jt.durably(jt.saveRecord(j, jt.record(j)), func() {}) }
+func (jt *JobTracker) saveSoon(j *job) { jt.durably(jt.saveRecord(j, jt.record(j)), nil) }
 
 // closeRecord returns a job's last record. Until that is durable, the job is shown as it was.
 func (jt *JobTracker) closeRecord(j *job, outcome protocol.Outcome) *history.Record {

@@ -203,13 +203,13 @@ func ask[T any](ctx context.Context, jt *JobTracker, question func() (T, error))
 }
 
 // durably writes to the journal in the background, and then has the owning
-// goroutine run then. A JobTracker that cannot write its journal stops.
+// goroutine run then, which may be nil. A JobTracker that cannot write its journal stops.
 func (jt *JobTracker) durably(write func() error, then func()) {
 	jt.background.Go(func() {
 		if err := write(); err != nil {
 			jt.stop(err)
-			return
+		} else if then != nil {
+			jt.post(then)
 		}
-		jt.post(then)
 	})
 }

@@ -130,12 +130,19 @@ func (j *journal) close() error { return j.db.Close() }
 
 // update writes at once if it can, and otherwise shares one sync with all that arrive meanwhile.
 // bbolt's Batch goes by a timer instead, which delays a lone write and falls behind on a slow disk.
-func (j *journal) update(apply func(*bolt.Tx) error) error {
+func (j *journal) update(apply func(*bolt.Tx) error) error { return j.enqueue(apply)() }
+
+// enqueue gives a change its place in the order of writes, and never waits. write is the rest of update.
+func (j *journal) enqueue(apply func(*bolt.Tx) error) (write func() error) {
 	own := &change{apply: apply}
 	j.queuing.Lock()
+	defer j.queuing.Unlock()
 	j.queue = append(j.queue, own)
-	j.queuing.Unlock()
+	return func() error { return j.writeThrough(own) }
+}
 
+// writeThrough writes all that is queued, unless own has been written.
+func (j *journal) writeThrough(own *change) error {
 	j.writing.Lock()
 	defer j.writing.Unlock()
 	if own.done {
@@ -168,8 +175,9 @@ func (j *journal) forget(id tracker.JobID) error {
 	return j.update(func(tx *bolt.Tx) error { return tx.Bucket(jobsBucket).Delete([]byte(id.String())) })
 }
 
-func (j *journal) noteTracker(name string, present bool) error {
-	return j.update(func(tx *bolt.Tx) error {
+// noteTracker's notes take effect in the order of the calls, whichever write runs first.
+func (j *journal) noteTracker(name string, present bool) (write func() error) {
+	return j.enqueue(func(tx *bolt.Tx) error {
 		if present {
 			return tx.Bucket(trackersBucket).Put([]byte(name), []byte{1})
 		}

@@ -4,10 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"sync"
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/howdah-mr/howdah/internal/conf/conftest"
 )
 
 func TestWritesThatWaitShareATransactionAndItsFate(t *testing.T) {
@@ -44,5 +47,16 @@ func TestWritesThatWaitShareATransactionAndItsFate(t *testing.T) {
 		if err = errors.Join(err, j.close()); err != nil || len(transactions) != 1 || (len(written) == writers) != (failure == nil) {
 			t.Errorf("%d transactions wrote %d: %v", len(transactions), len(written), err)
 		}
+	}
+}
+
+func TestATaskTrackerThatConnectsAgainStaysInTheJournal(t *testing.T) {
+	j, err := openJournal(t.TempDir(), t.TempDir(), false)
+	conftest.WantError(t, err, "")
+	lost, joined := j.noteTracker("a", false), j.noteTracker("a", true)
+	conftest.WantError(t, errors.Join(joined(), lost()), "")
+	_, trackers, err := j.read(nil)
+	if err = errors.Join(err, j.close()); err != nil || !slices.Equal(trackers, []string{"a"}) {
+		t.Errorf("the journal has %q: %v", trackers, err)
 	}
 }

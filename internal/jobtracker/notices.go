@@ -53,7 +53,7 @@ func (jt *JobTracker) sendNotice(j *job, n notify.Notice) {
 		if err != nil {
 			jt.Log.Warn("cannot send a job's end notification", "job", id.String(), "cause", err.Error())
 		}
-		jt.post(func() { jt.durably(func() error { return jt.journal.dropNotice(id) }, func() {}) })
+		jt.post(func() { jt.durably(func() error { return jt.journal.dropNotice(id) }, nil) })
 	}()
 }
 

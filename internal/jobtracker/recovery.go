@@ -140,7 +140,7 @@ func (jt *JobTracker) watchRecovery() {
 	}
 	for name := range r.absent {
 		jt.Log.Warn("tracker did not return", "tracker", name)
-		jt.durably(func() error { return jt.journal.noteTracker(name, false) }, func() {})
+		jt.durably(jt.journal.noteTracker(name, false), nil)
 	}
 	for _, j := range r.held {
 		if j.stage == running {

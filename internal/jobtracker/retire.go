@@ -56,5 +56,5 @@ func (jt *JobTracker) retireJob(j *job) {
 			}
 		}
 		return jt.journal.forget(id)
-	}, func() {})
+	}, nil)
 }
