@@ -29,8 +29,7 @@ func (jt *JobTracker) LastJob(ctx context.Context) protocol.Outcome {
 		case last.Outcome != nil:
 			return *last.Outcome, nil
 		}
-		status := jt.tracker.Status(last.ID)
-		return protocol.Outcome{Status: protocol.Status{State: tracker.Running, Phases: status.Phases}}, nil
+		return protocol.Outcome{Status: protocol.Status{State: tracker.Running, Phases: jt.status(last).Phases}}, nil
 	})
 	return outcome
 }
