@@ -41,6 +41,7 @@ type fleet struct {
 	heartbeat   time.Duration
 	lastRetired time.Time
 	nextIssues  time.Time // of the jobs' bulletins
+	ticks       int
 	tally       tally
 }
 
@@ -212,9 +213,20 @@ func (jt *JobTracker) lose(l *link, why string) {
 	jt.durably(jt.journal.noteTracker(l.Name, false), nil)
 }
 
+// flushTicks is how many ticks a held order may wait for another to share its write.
+// Writes are a busy JobTracker's greatest cost, so a larger cluster is flushed a part at a time.
+func (jt *JobTracker) flushTicks() int {
+	const flushesPerTick, mostTicks = 200, 10
+	return min(1+len(jt.order)/flushesPerTick, mostTicks)
+}
+
 func (jt *JobTracker) watchFleet() {
+	jt.ticks++
+	period := jt.flushTicks()
 	for _, l := range slices.Clone(jt.order) {
-		l.Flush()
+		if (jt.ticks+int(l.id))%period == 0 {
+			l.Flush()
+		}
 		if silent := jt.now.Sub(l.lastHeard); silent > jt.expiry {
 			jt.lose(l, fmt.Sprint("it has been silent for ", silent.Round(time.Second)))
 		}

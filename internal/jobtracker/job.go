@@ -243,12 +243,15 @@ func (jt *JobTracker) commit(j *job) {
 		}
 		jt.decide(j, outcome)
 	})
-	j.leaveMachines()
+	jt.leaveMachines(j)
 }
 
-func (j *job) leaveMachines() {
+func (jt *JobTracker) leaveMachines(j *job) {
+	release := protocol.Order{Release: new(j.ID)}
 	for l := range j.links {
-		l.Post(protocol.Order{Release: new(j.ID)})
+		if l.Hold(release); jt.flushTicks() == 1 { // a small cluster can afford it, and wants its memory for the next job
+			l.Flush()
+		}
 	}
 	j.packed, j.bulletin = nil, bulletin{}
 }
@@ -262,8 +265,10 @@ func (jt *JobTracker) abandon(j *job, state tracker.State, reason string) {
 
 // decide makes an outcome durable, and only then known.
 func (jt *JobTracker) decide(j *job, outcome protocol.Outcome) {
+	if j.stage != committing { // or it has left them
+		jt.leaveMachines(j)
+	}
 	j.stage, outcome.Ended = deciding, time.Now()
-	j.leaveMachines()
 	decided := j.entry
 	record, notice := jt.closeRecord(j, outcome), j.noticeOf(outcome)
 	decided.Outcome, decided.Summary, decided.Grant = &outcome, record.Summary(), nil
