@@ -166,14 +166,14 @@ type Ended struct {
 	// Process has the output of a map.
 	Process string
 	// Failure is nil for a success.
-	Failure                         *Failure
-	Fatal, Permanent, Again, Killed bool
-	Skip                            skip.State
+	Failure                         *Failure   `cbor:",omitempty"`
+	Fatal, Permanent, Again, Killed bool       `cbor:",omitempty"`
+	Skip                            skip.State `cbor:",omitzero"`
 	InputBytes, OutputBytes         int64
 	Counters                        counter.Listing
 
-	Warnings, Notices, Log []string
-	HeavyKeys              []task.HeavyKey
+	Warnings, Notices, Log []string        `cbor:",omitempty"`
+	HeavyKeys              []task.HeavyKey `cbor:",omitempty"`
 }
 
 // Failure is an attempt's error, in the words of worker.Explain.
