@@ -128,16 +128,19 @@ func isHeld(file *os.File, machine string, written time.Time) bool {
 
 // AwaitKill returns true once the job is asked to stop, and false when ctx ends.
 // Any goroutine may call it.
-func (l *Live) AwaitKill(ctx context.Context) bool {
+func (l *Live) AwaitKill(ctx context.Context) bool { return l.AwaitKillEvery(ctx, pollInterval) }
+
+// AwaitKillEvery is AwaitKill that looks once in each interval.
+func (l *Live) AwaitKillEvery(ctx context.Context, interval time.Duration) bool {
 	request := filepath.Join(l.store.RunningDir, l.id+killSuffix)
-	return poll(ctx, func() bool {
+	return poll(ctx, interval, func() bool {
 		info, err := os.Lstat(request)
 		return err == nil && isMine(info)
 	})
 }
 
-func poll(ctx context.Context, done func() bool) bool {
-	ticker := time.NewTicker(pollInterval)
+func poll(ctx context.Context, interval time.Duration, done func() bool) bool {
+	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for {
 		select {
@@ -163,7 +166,7 @@ func (s Store) Kill(ctx context.Context, id tracker.JobID) (State, error) {
 	defer cancel()
 	var record *Record
 	var err error
-	if !poll(ctx, func() bool {
+	if !poll(ctx, pollInterval, func() bool {
 		record, err = s.Get(ctx, id)
 		return err != nil || record.State != Running
 	}) {

@@ -1,6 +1,7 @@
 package jobtracker
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +76,7 @@ type recordFile struct {
 
 // admitRecord starts the record of a job that is being submitted. Clients choose
 // ids, so one that the history has would replace another job's record.
-func (jt *JobTracker) admitRecord(ctx context.Context, j *job, submitted *protocol.Job) error {
+func (jt *JobTracker) admitRecord(ctx context.Context, j *job, submitted *protocol.Job, s *conf.Settings) error {
 	store, statuses := jt.records.history.Store, jt.records.statuses
 	if jt.records.historyErr == nil && store.Has(j.ID) || statuses != nil && statuses.Has(j.ID) {
 		if known, err := ask(ctx, jt, func() (bool, error) { return jt.jobs[j.ID] != nil, nil }); err != nil {
@@ -84,7 +85,7 @@ func (jt *JobTracker) admitRecord(ctx context.Context, j *job, submitted *protoc
 			return protocol.Refuse(connect.CodeAlreadyExists, "there has been another job named %v; submit this one again", j.ID)
 		}
 	}
-	jt.startRecord(j, submitted)
+	jt.startRecord(j, submitted, s)
 	for _, warning := range submitted.Paperwork.Warnings {
 		j.chronicle.Warn(warning)
 	}
@@ -94,12 +95,9 @@ func (jt *JobTracker) admitRecord(ctx context.Context, j *job, submitted *protoc
 	return nil
 }
 
-// startRecord is given no submission if that has been lost.
-func (jt *JobTracker) startRecord(j *job, submitted *protocol.Job) {
-	if submitted == nil {
-		submitted = &protocol.Job{}
-	}
-	s, dossier := submitted.Settings.RestoreSealed(), submitted.Paperwork.Dossier
+// startRecord takes a submission and its settings.
+func (jt *JobTracker) startRecord(j *job, submitted *protocol.Job, s *conf.Settings) {
+	dossier := submitted.Paperwork.Dossier
 	known := history.Record{
 		ID: j.ID.String(), User: j.User, Queue: j.Queue, Machine: history.ThisMachine(), Submitted: j.Submitted.UnixMilli(),
 		Priority: conf.JobPriority.Get(s),
@@ -120,7 +118,8 @@ func (jt *JobTracker) resumeRecord(j *job) {
 	earlier := store.Interrupted(j.ID)
 	switch {
 	case j.Outcome == nil:
-		if jt.startRecord(j, j.submitted); earlier != nil {
+		submitted := cmp.Or(j.submitted, &protocol.Job{}) // it may have been lost
+		if jt.startRecord(j, submitted, submitted.Settings.RestoreSealed()); earlier != nil {
 			j.chronicle.Resume(earlier, j.Grant != nil)
 		}
 	case earlier != nil && j.Summary != nil:
@@ -198,9 +197,12 @@ func (jt *JobTracker) writeRecord(j *job, f *recordFile, record *history.Record,
 func (jt *JobTracker) watchRecord(j *job, f *recordFile) {
 	var ctx context.Context
 	ctx, f.unwatch = context.WithCancel(jt.ctx)
-	live := f.live
+	live, interval := f.live, tickInterval
+	if !jt.Transient { // which has many jobs, and is asked directly
+		interval = busyInterval
+	}
 	jt.background.Go(func() {
-		for live.AwaitKill(ctx) {
+		for live.AwaitKillEvery(ctx, interval) {
 			jt.post(func() { _ = jt.kill(j, conf.UserName()+" with howdah job -kill") }) // if it is too late, the record will say so
 		}
 		f.mutex.Lock()
@@ -241,13 +243,15 @@ func (jt *JobTracker) closeRecord(j *job, outcome protocol.Outcome) *history.Rec
 	for _, warning := range warnings {
 		c.Warn(warning)
 	}
-	c.last = c.Record(status)
 	var failure error
 	if outcome.Failure != "" {
 		failure = errors.New(outcome.Failure)
 	}
 	c.End(outcome.Ended, status.State, failure)
-	return c.Record(status)
+	record := c.Record(status)
+	c.last = new(*record)
+	c.last.State, c.last.Finished, c.last.Failure = history.Running, 0, ""
+	return record
 }
 
 // explain words a job's failure, with how to replay the attempt to blame.

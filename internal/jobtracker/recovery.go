@@ -75,7 +75,7 @@ func (jt *JobTracker) resume(j *job, problem error) {
 	case j.submitted.Version != protocol.Version:
 		problem = fmt.Errorf("the job is of protocol %d, and it now speaks %d", j.submitted.Version, protocol.Version)
 	default:
-		problem = jt.load(j, j.submitted)
+		problem = jt.load(j, j.submitted, j.submitted.Settings.RestoreSealed())
 	}
 	if problem != nil {
 		jt.abandon(j, tracker.Failed, fmt.Sprint("the JobTracker was restarted and did not resume the job: ", problem))

@@ -40,10 +40,10 @@ func (jt *JobTracker) submit(ctx context.Context, submitted *protocol.Job) (*pro
 	}
 	jt.placeSplits(ctx, &submitted.Spec)
 	fresh := newJob(e)
-	if err := jt.admitRecord(ctx, fresh, submitted); err != nil {
+	if err := jt.admitRecord(ctx, fresh, submitted, s); err != nil {
 		return nil, err
 	}
-	if err := jt.load(fresh, submitted); err != nil {
+	if err := jt.load(fresh, submitted, s); err != nil {
 		return nil, connect.NewError(connect.CodeFailedPrecondition, err)
 	}
 	// This must be heard out even if the client has gone.
@@ -122,7 +122,7 @@ func (jt *JobTracker) placeSplits(ctx context.Context, spec *tracker.JobSpec) {
 }
 
 // load gives a job its submission, and holds the files that it ships.
-func (jt *JobTracker) load(j *job, submitted *protocol.Job) error {
+func (jt *JobTracker) load(j *job, submitted *protocol.Job, s *conf.Settings) error {
 	var holds []func()
 	release := func() {
 		for _, letGo := range holds {
@@ -135,7 +135,7 @@ func (jt *JobTracker) load(j *job, submitted *protocol.Job) error {
 			return errors.New("a file that the job ships is not on the JobTracker")
 		}
 	}
-	j.submitted, j.release, j.outputFilter = submitted, release, conf.OutputFilter.Get(submitted.Settings.RestoreSealed())
+	j.submitted, j.release, j.outputFilter = submitted, release, conf.OutputFilter.Get(s)
 	forMachines := *submitted
 	forMachines.Paperwork, forMachines.Spec.MapHosts, forMachines.Spec.MapRacks = protocol.Paperwork{}, nil, nil
 	forMachines.Paperwork.Pairs = submitted.Paperwork.Pairs // for logs to mask those that are secret
