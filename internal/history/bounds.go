@@ -1,10 +1,11 @@
 package history
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
+	"github.com/howdah-mr/howdah/internal/counter"
 	"github.com/howdah-mr/howdah/internal/tracker"
 )
 
@@ -28,8 +29,8 @@ type attempt struct {
 	started, finished int64
 	speculative       bool
 	failure           string
-	serial            int    // how many ended before it
-	counters          *tally // shared by the lists that keep it
+	serial            int          // how many ended before it
+	counters          *counter.Set // shared by the lists that keep it
 }
 
 func (a attempt) duration() int64 { return a.finished - a.started }
@@ -58,13 +59,11 @@ func (s *selection) add(a attempt, explain func() string) {
 	case a.id.Number > 0 && len(s.retries) < mostFailed && slices.ContainsFunc(s.failed, func(f attempt) bool { return f.id.Task == a.id.Task }):
 		lists = append(lists, &s.retries)
 	}
-	if len(s.slow) < mostSlow || a.duration() > s.slow[mostSlow-1].duration() {
-		lists = append(lists, &s.slow)
-	}
+	rank := sort.Search(len(s.slow), func(i int) bool { return s.slow[i].duration() < a.duration() })
 	if s.samples(a) {
 		lists = append(lists, &s.sampled)
 	}
-	if lists == nil {
+	if lists == nil && rank >= mostSlow {
 		return
 	}
 	if a.failure = shorten(explain(), longestText); a.state != Failed || len(s.failed) >= fullErrors {
@@ -72,14 +71,15 @@ func (s *selection) add(a attempt, explain func() string) {
 		a.failure = strings.Clone(shorten(headline, longestLine))
 	}
 	if a.counters == nil {
-		a.counters = &tally{}
+		a.counters = &counter.Set{}
 	}
 	s.latest = a
 	for _, list := range lists {
 		*list = append(*list, a)
 	}
-	slices.SortStableFunc(s.slow, func(a, b attempt) int { return cmp.Compare(b.duration(), a.duration()) })
-	s.slow = s.slow[:min(len(s.slow), mostSlow)]
+	if rank < mostSlow {
+		s.slow = slices.Insert(s.slow[:min(len(s.slow), mostSlow-1)], rank, a)
+	}
 	if len(s.sampled) > mostSampled {
 		s.halvings++
 		s.sampled = slices.DeleteFunc(s.sampled, func(a attempt) bool { return !s.samples(a) })

@@ -77,7 +77,7 @@ func (r *Recorder) Resume(earlier *Record, tasksDone bool) {
 		if a.state == Running || a.state == Succeeded && !tasksDone {
 			r.unclaimed = append(r.unclaimed, a)
 		} else {
-			a.counters = new(old.Counters.named(earlier.Counters))
+			a.counters = old.Counters.named(earlier.Counters)
 			r.ended.add(a, func() string { return old.Error })
 		}
 		r.inherited[id] = a
@@ -131,8 +131,9 @@ func (r *Record) Concluded(summary *Record) *Record {
 	for _, total := range c.Counters {
 		order = append(order, counter.Counter(total))
 	}
+	columns := columnsOf(order)
 	for i, a := range c.Attempts { // the job may have gained counters since
-		c.Attempts[i].Counters = a.Counters.named(r.Counters).values(order)
+		c.Attempts[i].Counters = columns.values(a.Counters.named(r.Counters))
 	}
 	c.AttemptsLeftOut = max(0, c.AttemptsLeftOut-len(c.Attempts))
 	return &c

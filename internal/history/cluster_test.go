@@ -1,13 +1,16 @@
 package history
 
 import (
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/counter"
 	"github.com/howdah-mr/howdah/internal/tracker"
+	"github.com/howdah-mr/howdah/internal/worker"
 )
 
 func TestARestartCountsEachAttemptOnce(t *testing.T) {
@@ -42,6 +45,34 @@ func TestARestartCountsEachAttemptOnce(t *testing.T) {
 			if a.State != Succeeded {
 				t.Fatalf("adopted %s: %+v", when, a)
 			}
+		}
+	}
+}
+
+func TestAttemptsKeepTheirCountersThroughARestart(t *testing.T) {
+	start := func() *Recorder {
+		return NewClusterRecorder(Record{}, Dossier{}, conf.Snapshot{}.Restore(), func(tracker.WorkerID) string { return "worker" })
+	}
+	first, status := start(), tracker.JobStatus{Counters: &counter.Set{}}
+	for i := range 2 {
+		id, own := tracker.AttemptID{Task: tracker.TaskID{Kind: tracker.Reduce, Index: i}}, &counter.Set{}
+		own.Add(counter.PeakReduceMemory, int64(10+i))
+		own.AddUser([]byte("group"), []byte("name"), int64(1+i), unlimited)
+		status.Counters.Merge(own, unlimited)
+		first.Ordered(time.UnixMilli(1), tracker.Launch{Attempt: id})
+		first.Ordered(time.UnixMilli(2), tracker.AttemptSettled{Attempt: id, State: tracker.Succeeded})
+		first.Won(worker.Result{Attempt: id, Counters: own})
+	}
+	record, second := first.Record(status), start()
+	second.Resume(record, true)
+	for _, r := range []*Record{record, second.Record(status), record.Concluded(record.Summary())} {
+		var got [][]int64
+		for _, values := range []Values{r.Attempts[0].Counters, r.Attempts[1].Counters, r.ReduceCounters} {
+			peak := slices.IndexFunc(r.Counters, func(c Counter) bool { return c.Name == counter.PeakReduceMemory.String() })
+			got = append(got, []int64{values.At(peak), values.At(len(r.Counters) - 1)})
+		}
+		if diff := cmp.Diff([][]int64{{10, 1}, {11, 2}, {11, 3}}, got); diff != "" {
+			t.Error(diff)
 		}
 	}
 }

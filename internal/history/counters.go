@@ -1,6 +1,7 @@
 package history
 
 import (
+	"math"
 	"slices"
 
 	"github.com/howdah-mr/howdah/internal/counter"
@@ -17,49 +18,65 @@ func (v Values) At(i int) int64 {
 	return 0
 }
 
-type counterName struct{ group, name string }
+// unlimited suits a recorder's sets, since the job's limits decide which counters a record shows.
+var unlimited = counter.Limits{Counters: math.MaxInt, Groups: math.MaxInt}
 
-// tally holds counters by name, since their order is known only when a record is made.
-type tally map[counterName]int64
-
-func (t tally) add(set *counter.Set) {
-	if set == nil {
-		return
-	}
-	for b := range counter.Builtins() {
-		switch name, value := (counterName{b.Group(), b.String()}), set.Get(b); {
-		case value == 0:
-		case b.IsPeak():
-			t[name] = max(t[name], value)
-		default:
-			t[name] += value
-		}
-	}
-	for c := range set.User() {
-		t[counterName{c.Group, c.Name}] += c.Value
-	}
-}
-
-func (t tally) values(order []counter.Counter) Values {
-	if len(t) == 0 {
-		return nil
-	}
-	values, used := make(Values, len(order)), 0
-	for i, c := range order {
-		if values[i] = t[counterName{c.Group, c.Name}]; values[i] != 0 {
-			used = i + 1
-		}
-	}
-	return slices.Clip(values[:used])
-}
-
-// named is the inverse of values.
-func (v Values) named(order []Counter) tally {
-	t := tally{}
+// named is the inverse of columns.values. It need not tell built-in counters from others.
+func (v Values) named(order []Counter) *counter.Set {
+	set := &counter.Set{}
 	for i, c := range order {
 		if value := v.At(i); value != 0 {
-			t[counterName{c.Group, c.Name}] = value
+			set.AddUser([]byte(c.Group), []byte(c.Name), value, unlimited)
 		}
 	}
-	return t
+	return set
+}
+
+type counterName struct{ group, name string }
+
+// columns is the place of each of a record's counters in its Values.
+type columns struct {
+	count    int
+	byName   map[counterName]int
+	builtins []builtinColumn // which spares each attempt their names
+}
+
+type builtinColumn struct {
+	counter.Builtin
+	at int
+}
+
+func columnsOf(order []counter.Counter) columns {
+	c := columns{count: len(order), byName: map[counterName]int{}}
+	for i, total := range order {
+		c.byName[counterName{total.Group, total.Name}] = i
+	}
+	for b := range counter.Builtins() {
+		if at := slices.IndexFunc(order, func(total counter.Counter) bool { return total.Group == b.Group() && total.Name == b.String() }); at >= 0 {
+			c.builtins = append(c.builtins, builtinColumn{b, at})
+		}
+	}
+	return c
+}
+
+// values takes nil for an empty set.
+func (c columns) values(set *counter.Set) Values {
+	if set == nil {
+		return nil
+	}
+	values := make(Values, c.count)
+	for _, b := range c.builtins {
+		values[b.at] = set.Get(b.Builtin)
+	}
+	for own := range set.User() {
+		if at, shown := c.byName[counterName{own.Group, own.Name}]; shown {
+			values[at] += own.Value
+		}
+	}
+	for last, value := range slices.Backward(values) {
+		if value != 0 {
+			return slices.Clip(values[:last+1])
+		}
+	}
+	return nil
 }

@@ -27,7 +27,7 @@ type Recorder struct {
 	ended      selection
 	heavyKeys  []task.HeavyKey
 	partitions []Partition
-	reduced    tally
+	reduced    *counter.Set
 
 	// These are nil for a local job.
 	machines  map[string]bool
@@ -50,7 +50,7 @@ func NewRecorder(job *plan.Job, submitted time.Time, here string, machine func(t
 func newRecorder(record Record, o Opening, masker *conf.Masker, machine func(tracker.WorkerID) string, split func(int) string) *Recorder {
 	record.Version, record.State = Version, Running
 	record.open(o)
-	return &Recorder{machine: machine, split: split, masker: masker, running: map[tracker.TaskID][]attempt{}, reduced: tally{}, record: record}
+	return &Recorder{machine: machine, split: split, masker: masker, running: map[tracker.TaskID][]attempt{}, reduced: &counter.Set{}, record: record}
 }
 
 func (r *Record) open(o Opening) {
@@ -128,10 +128,10 @@ func (r *Recorder) Wants(id tracker.AttemptID) bool {
 // Won takes note of what an attempt that succeeded has reported. It comes right after the attempt is settled.
 func (r *Recorder) Won(result worker.Result) {
 	if kept := r.ended.latest; kept.id == result.Attempt && kept.counters != nil {
-		kept.counters.add(result.Counters)
+		kept.counters.Merge(result.Counters, unlimited)
 	}
 	if id := result.Attempt.Task; id.Kind == tracker.Reduce {
-		r.reduced.add(result.Counters)
+		r.reduced.Merge(result.Counters, unlimited)
 		r.heavyKeys = task.Heaviest(append(r.heavyKeys, result.HeavyKeys...))
 		r.partitions = append(r.partitions, Partition{id.Index, result.InputBytes, result.Counters.Get(counter.ReduceInputRecords)})
 		if len(r.partitions) == 2*mostPartitions {
@@ -171,7 +171,8 @@ func (r *Recorder) Record(status tracker.JobStatus) *Record {
 	for _, c := range counters {
 		record.Counters = append(record.Counters, Counter{r.masker.Text(c.Group), r.masker.Text(c.Name), c.Value})
 	}
-	record.ReduceCounters = r.reduced.values(counters)
+	columns := columnsOf(counters)
+	record.ReduceCounters = columns.values(r.reduced)
 	for _, heavy := range r.heavyKeys {
 		record.HeavyKeys = append(record.HeavyKeys, HeavyKey{r.masker.Text(heavy.Key), heavy.Records})
 	}
@@ -182,8 +183,10 @@ func (r *Recorder) Record(status tracker.JobStatus) *Record {
 	slices.SortFunc(running, func(a, b attempt) int {
 		return cmp.Or(cmp.Compare(a.started, b.started), int(a.id.Task.Kind-b.id.Task.Kind), a.id.Task.Index-b.id.Task.Index, a.id.Number-b.id.Number)
 	})
-	for _, a := range slices.Concat(r.ended.kept(), r.unclaimed, running[:min(len(running), mostRunning)]) {
-		record.Attempts = append(record.Attempts, r.describe(a, counters))
+	shown := slices.Concat(r.ended.kept(), r.unclaimed, running[:min(len(running), mostRunning)])
+	record.Attempts = slices.Grow(record.Attempts, len(shown))
+	for _, a := range shown {
+		record.Attempts = append(record.Attempts, r.describe(a, columns))
 	}
 	record.AttemptsLeftOut = record.Maps.Ended() + record.Reduces.Ended() + len(r.unclaimed) + len(running) - len(record.Attempts)
 	record.Trackers = slices.Sorted(maps.Keys(r.machines))
@@ -193,13 +196,10 @@ func (r *Recorder) Record(status tracker.JobStatus) *Record {
 // Heading returns enough for a row in a list.
 func (r *Recorder) Heading() *Record { return r.record.Heading() }
 
-func (r *Recorder) describe(a attempt, counters []counter.Counter) Attempt {
+func (r *Recorder) describe(a attempt, columns columns) Attempt {
 	described := Attempt{
 		ID: a.id.String(), Machine: a.machine, State: a.state,
-		Started: a.started, Finished: a.finished, Speculative: a.speculative, Error: a.failure,
-	}
-	if a.counters != nil {
-		described.Counters = a.counters.values(counters)
+		Started: a.started, Finished: a.finished, Speculative: a.speculative, Error: a.failure, Counters: columns.values(a.counters),
 	}
 	if a.id.Task.Kind == tracker.Map {
 		described.Split = r.masker.Text(r.split(a.id.Task.Index))
