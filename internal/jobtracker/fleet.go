@@ -41,6 +41,7 @@ type fleet struct {
 	heartbeat   time.Duration
 	lastRetired time.Time
 	nextIssues  time.Time // of the jobs' bulletins
+	ticks       int
 	tally       tally
 }
 
@@ -132,7 +133,7 @@ func (jt *JobTracker) join(l *link) error {
 	jt.returned(l.Name)
 	jt.watchChores()
 
-	jt.durably(func() error { return jt.journal.noteTracker(l.Name, true) }, func() {})
+	jt.durably(jt.journal.noteTracker(l.Name, true), nil)
 	jt.findRack(l)
 	return nil
 }
@@ -209,14 +210,36 @@ func (jt *JobTracker) lose(l *link, why string) {
 	}
 	jt.step(tracker.WorkerLost{Worker: l.id})
 	jt.scaleHeartbeat()
-	jt.durably(func() error { return jt.journal.noteTracker(l.Name, false) }, func() {})
+	jt.durably(jt.journal.noteTracker(l.Name, false), nil)
+}
+
+// flushTicks is how many ticks a held order may wait for another to share its write.
+// Writes are a busy JobTracker's greatest cost, so a larger cluster is flushed a part at a time.
+func (jt *JobTracker) flushTicks() int {
+	const flushesPerTick, mostTicks = 200, 10
+	return min(1+len(jt.order)/flushesPerTick, mostTicks)
 }
 
 func (jt *JobTracker) watchFleet() {
+	jt.ticks++
+	period := jt.flushTicks()
 	for _, l := range slices.Clone(jt.order) {
-		l.Flush()
+		if (jt.ticks+int(l.id))%period == 0 {
+			l.Flush()
+		}
 		if silent := jt.now.Sub(l.lastHeard); silent > jt.expiry {
 			jt.lose(l, fmt.Sprint("it has been silent for ", silent.Round(time.Second)))
 		}
 	}
+}
+
+// callTracker calls the TaskTracker at an address.
+func callTracker[Request, Answer any](
+	ctx context.Context, jt *JobTracker, address string, procedure protocol.Procedure[Request, Answer], request *Request,
+) (*Answer, error) {
+	answer, err := procedure.Call(ctx, jt.peers.At(address), request)
+	if unreachable, found := errors.AsType[*protocol.UnreachableError](err); found {
+		err = unreachable.Err // its own words would blame a JobTracker
+	}
+	return answer, err
 }

@@ -111,8 +111,7 @@ func (jt *JobTracker) start(j *job, held bool) {
 	j.stage, spec.Priority = running, j.chronicle.Priority()
 	for kind, tasks := range [2]int{tracker.Map: len(spec.MapSizes), tracker.Reduce: spec.Reduces} {
 		if tasks > 0 && !held && !slices.ContainsFunc(jt.order, func(l *link) bool { return l.Slots[kind] > 0 }) {
-			name := [2]string{tracker.Map: "map", tracker.Reduce: "reduce"}[kind]
-			j.warn(fmt.Sprintf("No TaskTracker has a %s slot, so the job will wait until one that has joins.", name))
+			j.warn(fmt.Sprintf("No TaskTracker has a %v slot, so the job will wait until one that has joins.", tracker.Kind(kind)))
 		}
 	}
 	jt.schedule(j, spec, held)
@@ -244,12 +243,15 @@ func (jt *JobTracker) commit(j *job) {
 		}
 		jt.decide(j, outcome)
 	})
-	j.leaveMachines()
+	jt.leaveMachines(j)
 }
 
-func (j *job) leaveMachines() {
+func (jt *JobTracker) leaveMachines(j *job) {
+	release := protocol.Order{Release: new(j.ID)}
 	for l := range j.links {
-		l.Post(protocol.Order{Release: new(j.ID)})
+		if l.Hold(release); jt.flushTicks() == 1 { // a small cluster can afford it, and wants its memory for the next job
+			l.Flush()
+		}
 	}
 	j.packed, j.bulletin = nil, bulletin{}
 }
@@ -263,8 +265,10 @@ func (jt *JobTracker) abandon(j *job, state tracker.State, reason string) {
 
 // decide makes an outcome durable, and only then known.
 func (jt *JobTracker) decide(j *job, outcome protocol.Outcome) {
+	if j.stage != committing { // or it has left them
+		jt.leaveMachines(j)
+	}
 	j.stage, outcome.Ended = deciding, time.Now()
-	j.leaveMachines()
 	decided := j.entry
 	record, notice := jt.closeRecord(j, outcome), j.noticeOf(outcome)
 	decided.Outcome, decided.Summary, decided.Grant = &outcome, record.Summary(), nil

@@ -62,7 +62,7 @@ type TaskTracker struct {
 	connected  atomic.Bool
 
 	// The rest belongs to the goroutine that runs work.
-	session     *protocol.Outbox[protocol.Report] // nil while there is no connection
+	session     *protocol.Outbox[protocol.Report] // nil or closed while there is no connection
 	epoch       int64
 	heartbeat   *time.Ticker
 	jobs        map[tracker.JobID]*job
@@ -148,6 +148,18 @@ func (tt *TaskTracker) post(f func()) {
 	select {
 	case tt.work <- f:
 	case <-tt.ctx.Done():
+	}
+}
+
+// ask has the owning goroutine answer a question.
+func ask[T any](ctx context.Context, tt *TaskTracker, question func() T) (answer T, err error) {
+	answered := make(chan T, 1)
+	go tt.post(func() { answered <- question() })
+	select {
+	case answer = <-answered:
+		return answer, nil
+	case <-ctx.Done():
+		return answer, errors.New("the TaskTracker is stuck or stopping")
 	}
 }
 
