@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	version       = "0.1.0-dev"
+	version       = "0.1.0"
 	hadoopVersion = "3.4.2" // whose behaviour Howdah follows
 )
 
