@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"github.com/howdah-mr/howdah/internal/proc"
 )
 
 // A sample is the cost of one run of a command and the children it waited for.
@@ -90,5 +92,5 @@ func shellQuote(word string) string {
 	if plainWord.MatchString(word) {
 		return word
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return proc.Quote(word)
 }

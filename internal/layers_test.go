@@ -28,7 +28,7 @@ var layers = []string{
 	"seqfile typed fold skip",
 	"keys codec vfs notify",
 	"record conf counter proc diskio dirlock",
-	"mem metrics",
+	"mem metrics pause filemode",
 }
 
 func layerOf(dir string) (top string, layer int) {

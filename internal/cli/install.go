@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/howdah-mr/howdah/internal/proc"
 )
 
 // Where clients look for the streaming jar: under today's layout, and under
@@ -136,7 +138,7 @@ func printClientSetup(out io.Writer, prefix, self string) error {
 
 Add this to your shell's profile. It is all that mrjob's -r hadoop needs:
 
-export HADOOP_HOME='%s'
+export HADOOP_HOME=%s
 export PATH="$HADOOP_HOME/bin:$PATH"
 
 Luigi also needs this in luigi.cfg:
@@ -145,6 +147,6 @@ Luigi also needs this in luigi.cfg:
 streaming-jar=%s
 python-executable=python3
 `, strings.Join(hadoopNames, ", "), filepath.Join(prefix, "bin"), self,
-		strings.ReplaceAll(prefix, "'", `'\''`), jarForLuigi)
+		proc.Quote(prefix), jarForLuigi)
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/history"
 	"github.com/howdah-mr/howdah/internal/plan"
+	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 func (e *examination) siteFiles(loadErr error) {
@@ -31,7 +32,7 @@ func (e *examination) siteFiles(loadErr error) {
 
 // usable returns the directory's nearest ancestor that exists, unless files cannot be made there.
 func (e *examination) usable(dir string) (string, error) {
-	dir, err := filepath.Abs(strings.TrimPrefix(dir, "file:"))
+	dir, err := vfs.LocalName(dir)
 	for ; err == nil; dir = filepath.Dir(dir) {
 		switch info, statErr := fs.Stat(e.Root, cmp.Or(dir[1:], ".")); {
 		case statErr != nil && dir != "/":

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 
+	"github.com/howdah-mr/howdah/internal/filemode"
 	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
@@ -167,7 +168,7 @@ func (cp copier) keepAttributes(source, target item) error {
 		}
 	}
 	if !cp.moving {
-		mode &= hadoopModeBits
+		mode &= filemode.Bits
 	}
 	if cp.keepMode {
 		// FAT and some network mounts have no modes, which should not stop a move.

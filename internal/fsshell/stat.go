@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 func (c *call) stat(operands []string) error {
@@ -118,9 +120,9 @@ func (c *call) passesTest(it item) bool {
 	case c.flags.has("z"):
 		return it.info.Size() == 0
 	case c.flags.has("r"):
-		return it.FS.Access(it.Name, 4) == nil
+		return it.FS.Access(it.Name, vfs.Readable) == nil
 	case c.flags.has("w"):
-		return it.FS.Access(it.Name, 2) == nil
+		return it.FS.Access(it.Name, vfs.Writable) == nil
 	}
 	return true
 }

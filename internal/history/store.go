@@ -18,6 +18,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/dirlock"
 	"github.com/howdah-mr/howdah/internal/tracker"
+	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 // A job's files are its id and one of these.
@@ -54,11 +55,11 @@ func LocalDir(s *conf.Settings, p conf.Property[string]) (string, error) {
 	if err := p.Defined(s); err != nil {
 		return "", err
 	}
-	dir := strings.TrimPrefix(p.Get(s), "file:")
-	if strings.Contains(dir, ":/") {
+	dir, err := vfs.LocalName(p.Get(s))
+	if err != nil {
 		return "", p.Invalid(s, "history is kept only in a local directory")
 	}
-	return filepath.Abs(dir)
+	return dir, nil
 }
 
 // Get returns a job's record. A job whose process has died is Killed.

@@ -102,7 +102,7 @@ func (p *process) open(ctx context.Context, functions *plan.Functions) (err erro
 	p.Slots = [2]int{max(1, p.Slots[tracker.Map]), max(1, p.Slots[tracker.Reduce])} // a machine may take only one kind
 	conf.LocalMapSlots.Force(s, strconv.Itoa(p.Slots[tracker.Map]))
 	conf.LocalReduceSlots.Force(s, strconv.Itoa(p.Slots[tracker.Reduce]))
-	if p.space, err = scratch.Open(scratch.Options{TmpDir: conf.TmpDir.Get(s), LocalDirs: conf.LocalDirs.Get(s), JobID: p.Spec.ID.String()}); err != nil {
+	if p.space, err = scratch.Open(scratch.For(s, p.Spec.ID.String())); err != nil {
 		return err
 	}
 	for _, skipped := range p.space.Skipped() {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"strings"
 	"sync"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/history"
 	"github.com/howdah-mr/howdah/internal/launch/local"
 	"github.com/howdah-mr/howdah/internal/plan"
+	"github.com/howdah-mr/howdah/internal/proc"
 	"github.com/howdah-mr/howdah/internal/report"
 	"github.com/howdah-mr/howdah/internal/tracker"
 	"github.com/howdah-mr/howdah/internal/worker"
@@ -124,7 +124,7 @@ func replayCommand(job *plan.Job, store history.Store) string {
 	if usual, err := history.Open(conf.Snapshot{}.Restore()); err == nil && usual.DoneDir == store.DoneDir {
 		return howdahWord(job) + " replay"
 	}
-	return fmt.Sprintf("%s replay -D %s=%s", howdahWord(job), conf.HistoryDoneDir.Name(), shellWord(store.DoneDir))
+	return fmt.Sprintf("%s replay -D %s=%s", howdahWord(job), conf.HistoryDoneDir.Name(), proc.Quote(store.DoneDir))
 }
 
 // howdahWord is what runs this command from a shell in any directory.
@@ -139,7 +139,5 @@ func howdahWord(job *plan.Job) string {
 	if other, _ := os.Stat(found); own == nil || os.SameFile(own, other) {
 		return name
 	}
-	return shellWord(self)
+	return proc.Quote(self)
 }
-
-func shellWord(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

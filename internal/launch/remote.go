@@ -15,6 +15,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/launch/private"
 	"github.com/howdah-mr/howdah/internal/notify"
 	"github.com/howdah-mr/howdah/internal/plan"
+	"github.com/howdah-mr/howdah/internal/proc"
 	"github.com/howdah-mr/howdah/internal/protocol"
 	"github.com/howdah-mr/howdah/internal/report"
 	"github.com/howdah-mr/howdah/internal/vfs"
@@ -90,10 +91,10 @@ func (r *remote) paperwork(ctx context.Context, job *plan.Job, unrecorded bool) 
 		p.Replay = replayCommand(job, store)
 		return p
 	}
-	p.Replay = howdahWord(job) + " replay -jt " + shellWord(r.Client.Address)
+	p.Replay = howdahWord(job) + " replay -jt " + proc.Quote(r.Client.Address)
 	if path := conf.CredentialFile.Get(s); path != conf.CredentialFile.Get(conf.Snapshot{}.Restore()) {
 		path, _ = filepath.Abs(path) // it has been read
-		p.Replay += fmt.Sprintf(" -D %s=%s", conf.CredentialFile.Name(), shellWord(path))
+		p.Replay += fmt.Sprintf(" -D %s=%s", conf.CredentialFile.Name(), proc.Quote(path))
 	}
 	if !InTest(ctx) {
 		p.Notice = notify.From(s)

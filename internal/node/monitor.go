@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/pause"
 )
 
 const (
@@ -129,9 +130,7 @@ func (m *Monitor) watchScript(ctx context.Context, verdicts chan<- string) {
 		if verdict := runHealthScript(ctx, m.settings); ctx.Err() == nil {
 			verdicts <- verdict
 		}
-		select {
-		case <-time.After(conf.HealthScriptInterval.Get(m.settings)):
-		case <-ctx.Done():
+		if pause.For(ctx, conf.HealthScriptInterval.Get(m.settings)) != nil {
 			return
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/pause"
 )
 
 // Notice says whom to tell, and how hard to try.
@@ -84,7 +85,7 @@ func (n Notice) Send(ctx context.Context, job, state string) error {
 		if err = n.try(context.WithoutCancel(ctx), target); err == nil {
 			return nil
 		}
-		if tries > n.Retries || !pause(ctx, n.Interval) {
+		if tries > n.Retries || pause.For(ctx, n.Interval) != nil {
 			return fmt.Errorf("could not tell %s that the job has ended (try %d of %d): %w", target.Host, tries, n.Retries+1, err)
 		}
 	}
@@ -122,12 +123,4 @@ func withoutURL(err error) error {
 		return failure.Err
 	}
 	return err
-}
-
-func pause(ctx context.Context, interval time.Duration) (whole bool) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(interval):
-	}
-	return ctx.Err() == nil
 }

@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 	"path/filepath"
-	"strings"
 	"sync"
 
 	"github.com/howdah-mr/howdah/internal/conf"
@@ -35,7 +34,7 @@ func openStandIn(s *conf.Settings) (vfs.StandIn, error) {
 
 // LogDir returns the absolute directory for logs, or "" if a variable in it is not defined.
 func LogDir(s *conf.Settings) string {
-	dir, err := filepath.Abs(strings.TrimPrefix(conf.LogDir.Get(s), "file:"))
+	dir, err := vfs.LocalName(conf.LogDir.Get(s))
 	if err != nil || conf.LogDir.Defined(s) != nil {
 		return ""
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/dirlock"
 	"github.com/howdah-mr/howdah/internal/vfs"
 )
@@ -22,6 +23,11 @@ type Options struct {
 	TmpDir    string
 	LocalDirs []string
 	JobID     string
+}
+
+// For returns the options that settings give.
+func For(s *conf.Settings, jobID string) Options {
+	return Options{TmpDir: conf.TmpDir.Get(s), LocalDirs: conf.LocalDirs.Get(s), JobID: jobID}
 }
 
 // Space is one job's scratch directories.

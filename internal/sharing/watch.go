@@ -4,6 +4,8 @@ import (
 	"context"
 	"os"
 	"time"
+
+	"github.com/howdah-mr/howdah/internal/pause"
 )
 
 // Version tells one state of a file from another. It is the zero value for a file that is not there.
@@ -26,14 +28,7 @@ func VersionOf(path string) Version {
 // new version has been left alone for a while, since an editor may be half way through.
 func Watch(ctx context.Context, path func() string, known Version, interval time.Duration, changed func()) {
 	const longestStillness = 5 * time.Second
-	sleep := func(d time.Duration) bool {
-		select {
-		case <-time.After(d):
-			return true
-		case <-ctx.Done():
-			return false
-		}
-	}
+	sleep := func(d time.Duration) bool { return pause.For(ctx, d) == nil }
 	for sleep(interval) {
 		if seen := VersionOf(path()); seen != known && sleep(min(interval/2, longestStillness)) && VersionOf(path()) == seen {
 			known = seen

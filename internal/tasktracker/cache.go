@@ -8,10 +8,10 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
-	"time"
 
 	"github.com/howdah-mr/howdah/internal/blob"
 	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/pause"
 	"github.com/howdah-mr/howdah/internal/protocol"
 	"github.com/howdah-mr/howdah/internal/scratch"
 )
@@ -41,7 +41,7 @@ func (c *cache) open(failed *blob.Store) (*blob.Store, error) {
 	}
 	_ = c.close() // it is of no more use either way
 	s := c.settings
-	space, err := scratch.Open(scratch.Options{TmpDir: conf.TmpDir.Get(s), LocalDirs: conf.LocalDirs.Get(s), JobID: "tasktracker"})
+	space, err := scratch.Open(scratch.For(s, "tasktracker"))
 	if err != nil {
 		return nil, err
 	}
@@ -106,9 +106,7 @@ func (tt *TaskTracker) fetchBlob(ctx context.Context, store *blob.Store, user st
 		if refused || isDiskError(err) || errors.Is(err, blob.ErrTooLarge) {
 			return nil, err
 		}
-		select {
-		case <-time.After(longestPause / 4):
-		case <-ctx.Done():
+		if pause.For(ctx, longestPause/4) != nil {
 			return nil, err
 		}
 	}

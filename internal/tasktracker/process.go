@@ -8,7 +8,6 @@ import (
 	"net"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -20,6 +19,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/plan"
 	"github.com/howdah-mr/howdah/internal/proc"
 	"github.com/howdah-mr/howdah/internal/protocol"
+	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 // process is a job's process. Orders queue for it while it starts.
@@ -122,7 +122,7 @@ func (tt *TaskTracker) machineSettings(account auth.Account, localDirs []string)
 	dirs := append([]string{tmpDir}, localDirs...)
 	for i, dir := range dirs { // the process has another working directory
 		var err error
-		if dirs[i], err = filepath.Abs(strings.TrimPrefix(dir, "file:")); err != nil {
+		if dirs[i], err = vfs.LocalName(dir); err != nil {
 			return nil, err
 		}
 	}

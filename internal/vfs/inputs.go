@@ -106,8 +106,7 @@ func CheckReadable(files []Input) error {
 }
 
 func tryReading(p Path) error {
-	const read = 4
-	if p.FS.Access(p.Name, read) == nil {
+	if p.FS.Access(p.Name, Readable) == nil {
 		return nil
 	}
 	// Access knows nothing of capabilities.

@@ -43,6 +43,12 @@ func (r Resolver) Resolve(text string) (Path, error) {
 	return start.Join(rest), nil
 }
 
+// LocalName returns the absolute name of a local path or file: URI.
+func LocalName(text string) (string, error) {
+	p, err := Resolver{}.Resolve(text)
+	return p.Name, err
+}
+
 // anchor returns the directory where text starts, and the text to follow from it.
 func (r Resolver) anchor(text string) (start Path, rest string, err error) {
 	if text == "" {

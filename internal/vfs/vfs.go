@@ -34,6 +34,12 @@ func isHidden(name string) bool {
 	return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".")
 }
 
+// What [FS.Access] may be asked for.
+const (
+	Readable fs.FileMode = 4
+	Writable fs.FileMode = 2
+)
+
 // FS is a file system. Names are absolute, clean and separated by slashes.
 type FS interface {
 	// Open opens a file for reading.

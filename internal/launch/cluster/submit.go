@@ -13,7 +13,6 @@ import (
 	"github.com/howdah-mr/howdah/internal/auth"
 	"github.com/howdah-mr/howdah/internal/blob"
 	"github.com/howdah-mr/howdah/internal/commit"
-	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/history"
 	"github.com/howdah-mr/howdah/internal/plan"
 	"github.com/howdah-mr/howdah/internal/proc"
@@ -43,7 +42,7 @@ func (c *Cluster) prepare(ctx context.Context, job *plan.Job, paperwork protocol
 	}
 	sources := map[protocol.Blob]vfs.Path{}
 	if len(job.Shipped) > 0 {
-		space, err := scratch.Open(scratch.Options{TmpDir: conf.TmpDir.Get(s), LocalDirs: conf.LocalDirs.Get(s), JobID: job.ID.String()})
+		space, err := scratch.Open(scratch.For(s, job.ID.String()))
 		if err != nil {
 			return nil, err
 		}

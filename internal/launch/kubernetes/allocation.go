@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/pause"
 )
 
 // Allocation is a Job that has been created.
@@ -38,7 +39,7 @@ type job struct {
 func (a *Allocation) deadline() int64 { return int64((time.Since(a.began) + a.lease).Seconds()) }
 
 func (a *Allocation) keepLease(ctx context.Context) {
-	for sleep(ctx, a.lease/8) == nil {
+	for pause.For(ctx, a.lease/8) == nil {
 		// If none gets through, watch sees the Job end.
 		_ = a.do(ctx, call{method: http.MethodPatch, resource: jobs, name: a.name, body: object{"spec": object{"activeDeadlineSeconds": a.deadline()}}}, nil)
 	}
@@ -53,7 +54,7 @@ const watchInterval = time.Second
 func (a *Allocation) watch(ctx context.Context) {
 	defer close(a.ended)
 	var trouble string
-	for lastRunning := time.Now(); sleep(ctx, watchInterval) == nil; {
+	for lastRunning := time.Now(); pause.For(ctx, watchInterval) == nil; {
 		var j job
 		err := a.do(ctx, call{method: http.MethodGet, resource: jobs, name: a.name}, &j)
 		switch failure := holding(j.Status.Conditions, "FailureTarget", "Failed"); {
@@ -118,8 +119,8 @@ func (a *Allocation) Release() {
 	defer cancel()
 	// In the foreground, the Job stays for as long as any of its pods.
 	err := a.do(ctx, call{method: http.MethodDelete, resource: jobs, name: a.name, body: object{"propagationPolicy": "Foreground"}}, nil)
-	for pause := 50 * time.Millisecond; err == nil; pause = min(pause+pause/4, watchInterval) {
-		if err = sleep(ctx, pause); err == nil {
+	for delay := 50 * time.Millisecond; err == nil; delay = min(delay+delay/4, watchInterval) {
+		if err = pause.For(ctx, delay); err == nil {
 			err = a.do(ctx, call{method: http.MethodGet, resource: jobs, name: a.name}, nil)
 		}
 	}

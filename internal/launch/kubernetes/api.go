@@ -15,6 +15,7 @@ import (
 
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/launch/kubernetes/kubeconfig"
+	"github.com/howdah-mr/howdah/internal/pause"
 )
 
 // api calls an API server, about one namespace.
@@ -82,13 +83,13 @@ const (
 
 // do decodes the answer, unless that is nil. Every call that Howdah makes is safe to repeat.
 func (a api) do(ctx context.Context, c call, answer any) error {
-	for attempt, pause := 1, firstPause; ; attempt, pause = attempt+1, 2*pause {
+	for attempt, delay := 1, firstPause; ; attempt, delay = attempt+1, 2*delay {
 		err := a.doOnce(ctx, c, answer)
 		staleToken := codeOf(err) == http.StatusUnauthorized && attempt == 1
 		if !isBusy(err) && !staleToken || attempt == callAttempts {
 			return err
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := pause.For(ctx, delay); err != nil {
 			return err
 		}
 	}
@@ -137,13 +138,4 @@ func (a api) doOnce(ctx context.Context, c call, answer any) error {
 		return nil
 	}
 	return json.Unmarshal(text, answer)
-}
-
-func sleep(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-time.After(pause):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

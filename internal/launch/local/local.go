@@ -52,7 +52,7 @@ func Run(ctx context.Context, job *plan.Job, output *commit.Output, committer Co
 func (d *driver) withWorker(ctx context.Context, output *commit.Output, work func() Outcome) (outcome Outcome, err error) {
 	job, s := d.job, d.job.Settings
 	d.tracker, d.now = tracker.New(), time.Now()
-	space, err := scratch.Open(scratch.Options{TmpDir: conf.TmpDir.Get(s), LocalDirs: conf.LocalDirs.Get(s), JobID: job.ID.String()})
+	space, err := scratch.Open(scratch.For(s, job.ID.String()))
 	if err != nil {
 		return Outcome{}, fmt.Errorf("%w\nSet %s to choose where scratch files go", err, conf.LocalDirs.Name())
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/auth"
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/dirlock"
+	"github.com/howdah-mr/howdah/internal/pause"
 )
 
 // A cluster that takes other commands' jobs is listed: it holds a private directory
@@ -68,9 +69,7 @@ func awaitRemoval(ctx context.Context, parent, path string) error {
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			return ErrStopped
 		}
-		select {
-		case <-time.After(listingPoll):
-		case <-ctx.Done():
+		if pause.For(ctx, listingPoll) != nil {
 			return context.Cause(ctx)
 		}
 	}

@@ -118,7 +118,7 @@ func oneAtATime(say func(string)) func(string) {
 }
 
 func (c *Cluster) startJobTracker(s *conf.Settings, host string) (err error) {
-	if c.space, err = scratch.Open(scratch.Options{TmpDir: conf.TmpDir.Get(s), LocalDirs: conf.LocalDirs.Get(s), JobID: "jobtracker"}); err != nil {
+	if c.space, err = scratch.Open(scratch.For(s, "jobtracker")); err != nil {
 		return err
 	}
 	for name, dir := range map[string]conf.Property[string]{"recovery": conf.RecoveryDir, "system": conf.SystemDir, "staging": conf.StagingRoot} {

@@ -44,7 +44,7 @@ func (r Replay) Run(ctx context.Context) (err error) {
 		return fmt.Errorf("cannot enter the directory that the job ran in: %w", err)
 	}
 	s := submission.Settings.Restore()
-	space, err := scratch.Open(scratch.Options{TmpDir: conf.TmpDir.Get(s), LocalDirs: conf.LocalDirs.Get(s), JobID: r.Record.ID})
+	space, err := scratch.Open(scratch.For(s, r.Record.ID))
 	if err != nil {
 		return err
 	}

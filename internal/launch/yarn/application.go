@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/howdah-mr/howdah/internal/auth"
+	"github.com/howdah-mr/howdah/internal/pause"
 	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
@@ -50,10 +51,8 @@ func (a *Application) watch(ctx context.Context, enough func(appReport) bool) (a
 		if err == nil && enough(report) || time.Since(heard) > managerPatience {
 			return report, err
 		}
-		select {
-		case <-ctx.Done():
+		if pause.For(ctx, min(pauseAfter(began), 5*time.Second)) != nil {
 			return report, context.Cause(ctx)
-		case <-time.After(min(pauseAfter(began), 5*time.Second)):
 		}
 	}
 }

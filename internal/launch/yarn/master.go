@@ -17,6 +17,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/jobtracker"
 	"github.com/howdah-mr/howdah/internal/launch/yarn/hadooprpc"
+	"github.com/howdah-mr/howdah/internal/pause"
 	"github.com/howdah-mr/howdah/internal/plan"
 	"github.com/howdah-mr/howdah/internal/protocol"
 	"github.com/howdah-mr/howdah/internal/tracker"
@@ -147,16 +148,14 @@ func (m *Master) supervise(ctx context.Context, s *scheduler, o orders, say func
 		if err := c.update(ctx, news); err != nil {
 			return err
 		}
-		pause := time.Second
+		delay := time.Second
 		if c.wanted() == 0 {
 			settled = time.Now()
 		} else {
-			pause = min(pause, pauseAfter(settled))
+			delay = min(delay, pauseAfter(settled))
 		}
-		select {
-		case <-ctx.Done():
+		if pause.For(ctx, delay) != nil {
 			return context.Cause(ctx)
-		case <-time.After(pause):
 		}
 	}
 }

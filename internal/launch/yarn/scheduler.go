@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/howdah-mr/howdah/internal/launch/yarn/hadooprpc"
+	"github.com/howdah-mr/howdah/internal/pause"
 	"github.com/howdah-mr/howdah/internal/tracker"
 )
 
@@ -31,10 +32,8 @@ func (s *scheduler) call(ctx context.Context, method string, request message) (m
 		if err == nil || refused && !threw(err, "StandbyException") || errors.Is(err, hadooprpc.ErrProtected) || time.Since(began) > managerPatience {
 			return answer, err
 		}
-		select {
-		case <-ctx.Done():
+		if pause.For(ctx, time.Second) != nil {
 			return nil, err
-		case <-time.After(time.Second):
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"github.com/howdah-mr/howdah/internal/proc"
 )
 
 // ShellWords returns the words that run a script with bash. As without a shell,
@@ -93,12 +95,10 @@ func RewriteShell(script string, rewrite func(words []string)) string {
 	}
 	slices.SortFunc(edits, func(a, b edit) int { return int(b.node.Pos().Offset()) - int(a.node.Pos().Offset()) })
 	for _, e := range edits {
-		script = script[:e.node.Pos().Offset()] + singleQuote(e.word) + script[e.node.End().Offset():]
+		script = script[:e.node.Pos().Offset()] + proc.Quote(e.word) + script[e.node.End().Offset():]
 	}
 	return script
 }
-
-func singleQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 // Calls returns the words of each program that the command is known to run.
 func (c *Command) Calls() [][]string {
@@ -160,7 +160,7 @@ func (c *Command) shellAdvice() string {
 	command := "bash -o pipefail -c " + quote + c.Text + quote
 	typed := `"` + command + `"`
 	if strings.ContainsAny(command, "\"$`\\!") {
-		typed = singleQuote(command)
+		typed = proc.Quote(command)
 	}
 	return fmt.Sprintf("add -shell, or write -%s %s", c.Role, typed)
 }

@@ -136,7 +136,7 @@ func (f *FS) ReadDir(name string) (entries []fs.DirEntry, err error) {
 // Access implements [vfs.FS].
 func (f *FS) Access(name string, want fs.FileMode) error {
 	return f.call("access", name, func(c *hdfs.Client) error {
-		if want&2 != 0 {
+		if want&vfs.Writable != 0 {
 			return c.CheckAccess(name, hdfs.AccessWrite)
 		}
 		return c.CheckAccess(name, hdfs.AccessRead)

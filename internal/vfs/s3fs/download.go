@@ -12,6 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
+	"github.com/howdah-mr/howdah/internal/pause"
 	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
@@ -51,10 +52,8 @@ func (d *download) fill(ctx context.Context, p []byte) error {
 		if d.fruitless > d.fs.retries {
 			return err
 		}
-		pause, _ := backoff{}.BackoffDelay(d.fruitless, err)
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		delay, _ := backoff{}.BackoffDelay(d.fruitless, err)
+		if pause.For(ctx, delay) != nil {
 			return err
 		}
 	}
