@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/howdah-mr/howdah/internal/commit"
@@ -79,16 +78,6 @@ type chain struct {
 	output      *commit.Output
 	winners     []string // of the steps so far
 	remote      *remote  // nil until a job has gone to a cluster
-}
-
-// A process numbers its jobs as one tracker would.
-var (
-	started = time.Now()
-	lastJob atomic.Int64
-)
-
-func newID() tracker.JobID {
-	return tracker.JobID{Cluster: started.UnixMicro(), Number: int(lastJob.Add(1))}
 }
 
 func (c *chain) run(ctx context.Context, steps []Step) error {
