@@ -73,7 +73,7 @@ func TestNoPageServesAnotherUser(t *testing.T) {
 	w.end()
 	const list = "/ws/v1/history/mapreduce/jobs"
 	wantEqual(t, other.signIn().Get(list), `{"jobs":{"job":[]}}`+"\n")
-	wantIn(t, owner.Get(list), privateName)
+	harness.WantIn(t, owner.Get(list), privateName)
 	// The same requests do reach the job when they may.
 	w.eachPage(owner, func(route string, answer harness.Answer) {
 		if strings.HasPrefix(route, "GET") && !strings.Contains(route, "{log}") && answer.Status >= http.StatusBadRequest {
@@ -87,11 +87,11 @@ func TestLeaveToViewIsNoLeaveToKill(t *testing.T) {
 	held := s.admit("daemon").hold("out", "-D", "mapreduce.job.acl-view-job=nobody")
 	viewer, page := s.admit("nobody").signIn(), "/jobs/"+held.id
 	wantEqual(t, strings.Contains(viewer.Get(page), "Kill job"), false)
-	wantIn(t, held.owner.signIn().Get(page), "Kill job")
+	harness.WantIn(t, held.owner.signIn().Get(page), "Kill job")
 	for _, path := range []string{page + "/kill", page + "/priority", "/submit"} {
-		wantIn(t, viewer.Want(http.StatusForbidden, path, url.Values{"priority": {"LOW"}}), "User nobody cannot perform operation")
+		harness.WantIn(t, viewer.Want(http.StatusForbidden, path, url.Values{"priority": {"LOW"}}), "User nobody cannot perform operation")
 	}
-	check(t, held.finish())
+	harness.Check(t, held.finish())
 }
 
 func TestASubmissionHasOnlyItsUsersRights(t *testing.T) {
@@ -99,18 +99,18 @@ func TestASubmissionHasOnlyItsUsersRights(t *testing.T) {
 	user := s.admit("daemon")
 	v := user.signIn()
 	closed := s.write("closed", "for the daemons alone\n")
-	check(t, os.Chmod(closed, 0o600))
+	harness.Check(t, os.Chmod(closed, 0o600))
 	form := func(field, value string) url.Values {
 		form := url.Values{"dir": {user.home}, "input": {"in"}, "output": {"out"}, "mapper": {"id -un"}, "property": {"hadoop.tmp.dir"}, "value": {user.home + "/tmp"}}
 		form.Set(field, value)
 		return form
 	}
 	for field, path := range map[string]string{"files": closed, "output": s.Dir + "/out"} {
-		wantIn(t, strings.ToLower(v.Want(http.StatusUnprocessableEntity, "/submit", form(field, path))), "permission denied")
+		harness.WantIn(t, strings.ToLower(v.Want(http.StatusUnprocessableEntity, "/submit", form(field, path))), "permission denied")
 	}
 	var submitted struct{ Location string }
-	check(t, json.Unmarshal([]byte(v.Want(http.StatusOK, "/submit", form("name", "mine"))), &submitted))
+	harness.Check(t, json.Unmarshal([]byte(v.Want(http.StatusOK, "/submit", form("name", "mine"))), &submitted))
 	harness.Await(t, "the job to end", func() bool { return !strings.Contains(v.Get(submitted.Location), "data-live") })
 	wantEqual(t, user.read("out/part-00000"), "daemon\t\n")
-	wantEqual(t, dirlock.Owner(must(os.Stat(user.home+"/out"))), int(user.account.UID))
+	wantEqual(t, dirlock.Owner(harness.Must(os.Stat(user.home+"/out"))), int(user.account.UID))
 }

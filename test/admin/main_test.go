@@ -3,7 +3,6 @@ package admin_test
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"net/http"
 	"os"
@@ -19,20 +18,6 @@ import (
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t *testing.T, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
 
 // site is a cluster, and its creator as a user of it.
 type site struct {
@@ -83,22 +68,22 @@ func (s *site) admit(name string) *person {
 	p := &person{t: s.t, cluster: s.Cluster, account: &account, home: filepath.Join(s.Dir, name)}
 	p.credential = filepath.Join(p.home, "credential")
 	p.env = []string{"HOME=" + p.home, "XDG_STATE_HOME=" + p.home}
-	check(s.t, os.Mkdir(p.home, 0o755))
+	harness.Check(s.t, os.Mkdir(p.home, 0o755))
 	s.ok("token", "-issue", name, p.credential)
 	for _, path := range []string{p.home, p.credential, p.write("in", "b\na\n")} {
-		check(s.t, os.Chown(path, int(account.UID), int(account.GID)))
+		harness.Check(s.t, os.Chown(path, int(account.UID), int(account.GID)))
 	}
 	return p
 }
 
 func (p *person) write(name, text string) (path string) {
 	path = filepath.Join(p.home, name)
-	check(p.t, os.WriteFile(path+".new", []byte(text), 0o755), os.Rename(path+".new", path))
+	harness.Check(p.t, os.WriteFile(path+".new", []byte(text), 0o755), os.Rename(path+".new", path))
 	return path
 }
 
 func (p *person) read(name string) string {
-	return string(must(os.ReadFile(filepath.Join(p.home, name))))
+	return string(harness.Must(os.ReadFile(filepath.Join(p.home, name))))
 }
 
 // actingFor returns the same person as a proxy.
@@ -156,10 +141,10 @@ func (p *person) hold(output string, options ...string) *heldJob {
 	p.t.Helper()
 	mark := filepath.Join(p.home, output)
 	script := p.write(output+".sh", "#!/bin/sh\necho $mapreduce_job_id >"+mark+".id\nuntil [ -e "+mark+".go ]; do sleep 0.05; done\ncat\n")
-	log := must(os.Create(mark + ".log"))
+	log := harness.Must(os.Create(mark + ".log"))
 	h := &heldJob{owner: p, output: output, client: p.command(job(output, script, options...)...)}
 	h.client.Stderr = log
-	check(p.t, h.client.Start(), log.Close())
+	harness.Check(p.t, h.client.Start(), log.Close())
 	p.t.Cleanup(func() {
 		if _, _ = h.client.Process.Kill(), h.client.Wait(); p.t.Failed() {
 			p.t.Logf("the client of %s said:\n%s", output, p.read(output+".log"))
@@ -180,22 +165,22 @@ func (h *heldJob) finish() error {
 }
 
 func (p *person) token() string {
-	return regexp.MustCompile(`(?m)^token: (.*)`).FindStringSubmatch(string(must(os.ReadFile(p.credential))))[1]
+	return regexp.MustCompile(`(?m)^token: (.*)`).FindStringSubmatch(string(harness.Must(os.ReadFile(p.credential))))[1]
 }
 
 // request sends a daemon a request with this token, or with none.
 func (s *site) request(d *harness.Daemon, token, method, path, contentType string, body []byte) (status int, answer string) {
 	s.t.Helper()
-	transport := &http.Transport{TLSClientConfig: must(auth.Load(s.credential)).ClientTLS(), ForceAttemptHTTP2: true}
+	transport := &http.Transport{TLSClientConfig: harness.Must(auth.Load(s.credential)).ClientTLS(), ForceAttemptHTTP2: true}
 	defer transport.CloseIdleConnections()
-	request := must(http.NewRequestWithContext(s.t.Context(), method, "https://"+d.Address()+path, bytes.NewReader(body)))
+	request := harness.Must(http.NewRequestWithContext(s.t.Context(), method, "https://"+d.Address()+path, bytes.NewReader(body)))
 	if request.Header.Set("Content-Type", contentType); token != "" {
 		request.Header.Set("Authorization", "Bearer "+token)
 	}
 	response, err := (&http.Client{Transport: transport, Timeout: harness.Patience}).Do(request)
-	check(s.t, err)
+	harness.Check(s.t, err)
 	text, err := io.ReadAll(response.Body)
-	check(s.t, err, response.Body.Close())
+	harness.Check(s.t, err, response.Body.Close())
 	return response.StatusCode, string(text)
 }
 
@@ -208,14 +193,5 @@ func wantEqual[T comparable](t *testing.T, got, want T) {
 	t.Helper()
 	if got != want {
 		t.Errorf("got:\n%v\nwant:\n%v", got, want)
-	}
-}
-
-func wantIn(t *testing.T, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("no %q in:\n%s", part, text)
-		}
 	}
 }

@@ -24,7 +24,7 @@ func TestHostLists(t *testing.T) {
 	shutOut := func(d *harness.Daemon, reason string) {
 		t.Helper()
 		harness.Await(t, "the TaskTracker to end", d.Ended)
-		wantIn(t, d.Log(), reason)
+		harness.WantIn(t, d.Log(), reason)
 	}
 	s.reconfigure("mapred.hosts="+s.write("hosts", "\ufeffone\r\ntwo # spare\r\n"), "mapred.hosts.exclude="+s.write("excluded", ""))
 	s.ok("mradmin", "-refreshNodes")
@@ -34,12 +34,12 @@ func TestHostLists(t *testing.T) {
 
 	s.write("excluded", "two\nnot:a:host\n")
 	s.refused("excluded:2", "mradmin", "-refreshNodes")
-	wantIn(t, s.ok("mradmin", "-listTrackers"), "tracker_one:", "tracker_two:")
+	harness.WantIn(t, s.ok("mradmin", "-listTrackers"), "tracker_one:", "tracker_two:")
 	s.write("excluded", "two\n")
 	s.ok("mradmin", "-refreshNodes")
 	shutOut(two, "the host two is excluded")
 	wantEqual(t, one.Ended(), false)
-	wantIn(t, s.metrics(s.JobTracker), "trackers{state=\"active\"} 1\n", "trackers_lost_total 1\n")
+	harness.WantIn(t, s.metrics(s.JobTracker), "trackers{state=\"active\"} 1\n", "trackers_lost_total 1\n")
 
 	s.write("excluded", "")
 	s.ok("mradmin", "-refreshNodes")
@@ -51,19 +51,19 @@ func TestHostLists(t *testing.T) {
 func (s *site) waits(cure func()) {
 	s.t.Helper()
 	client := s.command(job("out", "cat")...)
-	check(s.t, client.Start())
+	harness.Check(s.t, client.Start())
 	defer func() { _ = client.Process.Kill() }()
 	harness.Await(s.t, "the job", func() bool { return strings.Contains(s.metrics(s.JobTracker), "jobs_unfinished{queue=\"default\"} 1") })
-	wantIn(s.t, s.metrics(s.JobTracker), "slots{kind=\"map\"} 0\n", "attempts_running{kind=\"map\"} 0\n", "tasks_unfinished{kind=\"map\"} 1\n")
+	harness.WantIn(s.t, s.metrics(s.JobTracker), "slots{kind=\"map\"} 0\n", "attempts_running{kind=\"map\"} 0\n", "tasks_unfinished{kind=\"map\"} 1\n")
 	cure()
-	check(s.t, client.Wait())
+	harness.Check(s.t, client.Wait())
 }
 
 func TestBlacklist(t *testing.T) {
 	s := start(t, 1)
 	s.refused("no TaskTracker has the name or host", "mradmin", "-blacklistTracker", "stranger")
 	wantEqual(t, s.ok("mradmin", "-blacklistTracker", "tracker_"+s.TaskTrackers[0].Address()), "Blacklisted 127.0.0.1\n")
-	wantIn(t, s.ok("mradmin", "-listTrackers"), "\tblacklisted\t")
+	harness.WantIn(t, s.ok("mradmin", "-listTrackers"), "\tblacklisted\t")
 	s.waits(func() { s.ok("mradmin", "-unblacklistTracker", "127.0.0.1") })
 }
 
@@ -82,7 +82,7 @@ func TestHealth(t *testing.T) {
 	awaitHealth(d, http.StatusServiceUnavailable, "the disk is on fire")
 	awaitHealth(s.JobTracker, http.StatusOK, "ok")
 	harness.Await(t, "the JobTracker to hear", func() bool { return strings.Contains(s.ok("mradmin", "-listTrackers"), "the disk is on fire") })
-	wantIn(t, s.metrics(d), "howdah_tasktracker_healthy 0\n")
+	harness.WantIn(t, s.metrics(d), "howdah_tasktracker_healthy 0\n")
 	s.waits(func() { s.write("health", "#!/bin/sh\necho no ERROR\n") })
 	awaitHealth(d, http.StatusOK, "ok")
 	s.JobTracker.Stop()
@@ -95,10 +95,10 @@ func TestMetrics(t *testing.T) {
 	s.refused("exit", job("bad", "false", "-D", "mapreduce.map.maxattempts=1")...)
 	s.hold("held")
 	s.request(s.JobTracker, "", http.MethodGet, "/", "", nil)
-	wantIn(t, s.metrics(s.JobTracker), `jobs_ended_total{state="succeeded"} 1`, `jobs_ended_total{state="failed"} 1`,
+	harness.WantIn(t, s.metrics(s.JobTracker), `jobs_ended_total{state="succeeded"} 1`, `jobs_ended_total{state="failed"} 1`,
 		`attempts_ended_total{kind="map",state="failed"} 1`, `attempts_ended_total{kind="reduce",state="succeeded"} 1`,
 		`slots{kind="map"} 3`, `attempts_running{kind="map"} 1`, "unauthenticated_requests_total 1\n")
-	wantIn(t, s.metrics(s.TaskTrackers[0]), `slots{kind="map"} 3`, `attempts_running{kind="map"} 1`, "connected 1\n", "job_processes 1\n")
+	harness.WantIn(t, s.metrics(s.TaskTrackers[0]), `slots{kind="map"} 3`, `attempts_running{kind="map"} 1`, "connected 1\n", "job_processes 1\n")
 	t.Run("promtool", func(t *testing.T) {
 		if _, err := exec.LookPath("promtool"); err != nil {
 			t.Skip(err)

@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/howdah-mr/howdah/test/internal/harness"
 )
 
 func inQueue(name, output string) []string {
@@ -17,7 +19,7 @@ func TestQueues(t *testing.T) {
 	wantEqual(t, s.ok("queue", "-list"), first+"======================\nQueue Name : night \nQueue State : stopped \nScheduling Info : Unfinished jobs: 0 \n")
 	wantEqual(t, s.ok("queue", "-info", "default"), first)
 	jobs := s.ok("queue", "-info", "default", "-showJobs")
-	wantIn(t, jobs, first+"Total jobs:1\n", held.id, "RUNNING")
+	harness.WantIn(t, jobs, first+"Total jobs:1\n", held.id, "RUNNING")
 	wantEqual(t, strings.Count(jobs, "\n"), 7)
 	s.refused(`Queue "day" does not exist.`, "queue", "-info", "day")
 	s.refused("give exactly one of -list, -info, -showacls", "queue")
@@ -29,13 +31,13 @@ func TestQueues(t *testing.T) {
 	s.refused("the queue default is gone", "mradmin", "-refreshQueues")
 	s.reconfigure("mapred.queue.names=default,night,day", "mapred.queue.day.state=asleep")
 	s.refused("has changed nothing: mapred.queue.day.state", "mradmin", "-refreshQueues")
-	wantIn(t, s.ok("queue", "-info", "night"), "stopped")
+	harness.WantIn(t, s.ok("queue", "-info", "night"), "stopped")
 
 	s.reconfigure("mapred.queue.day.state=RUNNING")
 	wantEqual(t, s.ok("mradmin", "-refreshQueues"), "")
 	s.refused(`Queue "default" is not running`, inQueue("default", "out")...)
 	s.refused(`Queue "day" is not running`, inQueue("day", "out")...)
-	check(t, held.finish())
+	harness.Check(t, held.finish())
 	s.ok(inQueue("night", "out")...)
 	s.ok("mradmin", "-refreshQueues")
 	s.ok(inQueue("day", "out2")...)
@@ -52,7 +54,7 @@ func TestQueueACLs(t *testing.T) {
 	p := s.admit("daemon")
 	p.refused("cannot perform operation SUBMIT_JOB on queue night", inQueue("night", "out")...)
 	wantEqual(t, p.ok("queue", "-showacls"), "User daemon does not have access to any queue. \n\n")
-	check(t, os.WriteFile(s.Dir+"/site/mapred-queue-acls.xml", []byte(`<configuration>
+	harness.Check(t, os.WriteFile(s.Dir+"/site/mapred-queue-acls.xml", []byte(`<configuration>
 <property><name>mapred.queue.night.acl-submit-job</name><value> daemon</value></property>
 <property><name>mapred.queue.night.acl-administer-jobs</name><value>daemon</value></property>
 <property><name>mapred.queue.default.acl-administer-jobs</name><value>*</value></property>

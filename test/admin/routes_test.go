@@ -38,23 +38,23 @@ const privateName = "private-name"
 func newWalk(s *site, owner *person, user string) *walk {
 	w := &walk{site: s, owner: owner}
 	w.held = owner.hold("out", "-D", "mapreduce.job.name="+privateName, "-files", owner.write("shipped", privateName))
-	id := must(tracker.ParseJobID(w.held.id))
+	id := harness.Must(tracker.ParseJobID(w.held.id))
 	attempt := tracker.AttemptID{Task: tracker.TaskID{Job: id, Kind: tracker.Map}}
 	// Fields are matched by name and the rest ignored, so one message suits every procedure, but for its way of naming an attempt.
 	for _, name := range []any{attempt, attempt.String()} {
-		w.messages = append(w.messages, must(protocol.Codec{}.Marshal(map[string]any{
+		w.messages = append(w.messages, harness.Must(protocol.Codec{}.Marshal(map[string]any{
 			"Job": id, "Cluster": id.Cluster, "Number": id.Number, "Attempt": name, "Task": attempt.Task, "User": user, "Finished": true,
 		})))
 	}
 	digest, _, err := blob.Sum(strings.NewReader(privateName))
-	check(s.t, err)
+	harness.Check(s.t, err)
 	w.values = map[string]string{"{digest}": digest.String(), "{job}": w.held.id, "{task}": attempt.Task.String(), "{attempt}": attempt.String(), "user": user}
 	return w
 }
 
 // each visits every route, with a function that sends it a request.
 func (w *walk) each(visit func(d *harness.Daemon, route string, send func(token string) (int, string))) {
-	settings := must(conf.Load(conf.Sources{NoSiteFiles: true}))
+	settings := harness.Must(conf.Load(conf.Sources{NoSiteFiles: true}))
 	for d, routes := range map[*harness.Daemon]map[string]http.Handler{
 		w.JobTracker:      (&jobtracker.JobTracker{Settings: settings}).Routes(),
 		w.TaskTrackers[0]: (&tasktracker.TaskTracker{Settings: settings}).Routes(),
@@ -91,7 +91,7 @@ func (w *walk) send(d *harness.Daemon, token, method, url string) (status int, a
 
 // end shows that the walk has done the job no harm.
 func (w *walk) end() {
-	check(w.t, w.held.finish())
+	harness.Check(w.t, w.held.finish())
 	wantEqual(w.t, w.owner.read("out/part-00000"), "a\t\nb\t\n")
 }
 
@@ -99,7 +99,7 @@ func TestEveryRouteWantsACredential(t *testing.T) {
 	s := start(t, 1)
 	w := newWalk(s, s.person, conf.UserName())
 	foreign := &person{credential: s.Dir + "/foreign"}
-	check(t, must(auth.NewCluster(conf.UserName())).Save(foreign.credential))
+	harness.Check(t, harness.Must(auth.NewCluster(conf.UserName())).Save(foreign.credential))
 	monitor := s.monitorToken()
 	w.each(func(d *harness.Daemon, route string, send func(string) (int, string)) {
 		for name, token := range map[string]string{"no token": "", "another cluster's": foreign.token(), "half a token": s.token()[:13]} {
@@ -119,8 +119,8 @@ func TestEveryRouteWantsACredential(t *testing.T) {
 		status, _ := s.request(d, "", http.MethodGet, "/no/such/route", "", nil)
 		wantEqual(t, status, http.StatusUnauthorized)
 		response, err := (&http.Client{Transport: &http.Transport{}}).Get("http://" + d.Address() + auth.HealthPath)
-		check(t, err)
-		check(t, response.Body.Close())
+		harness.Check(t, err)
+		harness.Check(t, response.Body.Close())
 		wantEqual(t, response.StatusCode, http.StatusBadRequest)
 	}
 	w.end()
@@ -159,40 +159,40 @@ func TestNoRouteServesAnotherUser(t *testing.T) {
 // The test joins as a TaskTracker with one reduce slot, to learn what a real reduce would.
 func TestTheShuffleWantsTheJobsKey(t *testing.T) {
 	s := start(t, 1, "mapreduce.tasktracker.reduce.tasks.maximum=0")
-	credential := must(auth.Load(s.credential))
+	credential := harness.Must(auth.Load(s.credential))
 	held := s.hold("out")
-	stream := must(protocol.NewClient(s.JobTracker.Address(), credential).Join(t.Context()))
-	check(t, stream.Send([]protocol.Report{{Hello: &protocol.Hello{Version: protocol.Version, Name: "reducer", Host: "reducer", Slots: [2]int{0, 1}}}}))
+	stream := harness.Must(protocol.NewClient(s.JobTracker.Address(), credential).Join(t.Context()))
+	harness.Check(t, stream.Send([]protocol.Report{{Hello: &protocol.Hello{Version: protocol.Version, Name: "reducer", Host: "reducer", Slots: [2]int{0, 1}}}}))
 	held.owner.write("out.go", "")
 	var key auth.JobKey
 	var source fetch.Source
 	for source.Process == "" {
-		for _, order := range must(stream.Receive()) {
+		for _, order := range harness.Must(stream.Receive()) {
 			if order.Job != nil {
 				key = order.Job.Key
 			} else if order.Maps != nil && len(order.Maps.Locations) > 0 {
-				source = must(order.Maps.Locations[0].Unpack())[0].Source
+				source = harness.Must(order.Maps.Locations[0].Unpack())[0].Source
 			}
 		}
 	}
 	fetchWith := func(config *tls.Config) (answered bool) {
-		conn := must(net.Dial("tcp", source.Address))
+		conn := harness.Must(net.Dial("tcp", source.Address))
 		defer func() { _ = conn.Close() }()
-		check(t, conn.SetDeadline(time.Now().Add(harness.Patience)))
-		must(io.WriteString(conn, fetch.Greeting+source.Process))
+		harness.Check(t, conn.SetDeadline(time.Now().Add(harness.Patience)))
+		harness.Must(io.WriteString(conn, fetch.Greeting+source.Process))
 		first := make([]byte, 1)
-		must(io.ReadFull(conn, first))
+		harness.Must(io.ReadFull(conn, first))
 		wantEqual(t, first[0], fetch.Present)
 		secured := tls.Client(conn, config)
 		_, _ = secured.Write([]byte{0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}) // partition 0 of one output: map 0, attempt 0
 		_, err := io.ReadFull(secured, first)
 		return err == nil
 	}
-	wantEqual(t, fetchWith(must(key.TLS())), true)
+	wantEqual(t, fetchWith(harness.Must(key.TLS())), true)
 	for name, certificates := range map[string][]tls.Certificate{
-		"no key": nil, "another job's key": must(auth.NewJobKey().TLS()).Certificates, "the cluster's key": must(credential.ServerTLS()).Certificates,
+		"no key": nil, "another job's key": harness.Must(auth.NewJobKey().TLS()).Certificates, "the cluster's key": harness.Must(credential.ServerTLS()).Certificates,
 	} {
-		config := must(key.TLS()) // which trusts the server, so that a refusal is the server's
+		config := harness.Must(key.TLS()) // which trusts the server, so that a refusal is the server's
 		config.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
 			return &append(certificates, tls.Certificate{})[0], nil
 		}
@@ -211,7 +211,7 @@ func TestRequestsHaveSizeLimits(t *testing.T) {
 	w.each(func(_ *harness.Daemon, route string, send func(string) (int, string)) {
 		if strings.HasPrefix(route, "/") && route != protocol.JoinPath {
 			_, answer := send(s.token())
-			wantIn(t, route+" "+answer, "resource_exhausted")
+			harness.WantIn(t, route+" "+answer, "resource_exhausted")
 		}
 	})
 	w.end()

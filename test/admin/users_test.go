@@ -23,7 +23,7 @@ const sharedAccount = "mapreduce.tasktracker.taskcontroller=org.apache.hadoop.ma
 func TestTokens(t *testing.T) {
 	s := startShared(t)
 	kept, revoked := s.admit("daemon"), s.admit("nobody")
-	wantEqual(t, must(os.Stat(kept.credential)).Mode().Perm(), 0o600)
+	wantEqual(t, harness.Must(os.Stat(kept.credential)).Mode().Perm(), 0o600)
 	s.refused("exists already", "token", "-issue", "daemon", s.credential)
 	s.refused("is not a user name", "token", "-issue", "../x", "new")
 	s.refused("needs USER and FILE", "token", "-issue", "daemon")
@@ -31,7 +31,7 @@ func TestTokens(t *testing.T) {
 	kept.refused("only the cluster's own credential", "token", "-monitor", "new")
 	list := strings.Split(s.ok("token", "-list"), "\n")
 	wantEqual(t, len(list), 4)
-	wantIn(t, list[2], "\tnobody\t")
+	harness.WantIn(t, list[2], "\tnobody\t")
 
 	// Not even a connection that is open outlasts the token.
 	held := revoked.hold("out")
@@ -39,7 +39,7 @@ func TestTokens(t *testing.T) {
 	if held.client.Wait() == nil {
 		t.Error("the client of a revoked token succeeded")
 	}
-	wantIn(t, revoked.read("out.log"), "may have been revoked")
+	harness.WantIn(t, revoked.read("out.log"), "may have been revoked")
 
 	s.JobTracker.Kill()
 	s.JobTracker.Start()
@@ -66,7 +66,7 @@ func TestASharedAccountCannotJoinSeveralUsers(t *testing.T) {
 	s.admit("nobody")
 	late := s.AddTaskTracker("-D", sharedAccount)
 	harness.Await(t, "the TaskTracker to end", late.Ended)
-	wantIn(t, late.Log(), "nobody has a token", "runs all tasks under one account")
+	harness.WantIn(t, late.Log(), "nobody has a token", "runs all tasks under one account")
 }
 
 func TestTasksRunAsTheirSubmitter(t *testing.T) {
@@ -77,7 +77,7 @@ func TestTasksRunAsTheirSubmitter(t *testing.T) {
 	p.ok(job("out", "map.sh", "-files", "map.sh,shipped", "-reducer", "sh -c 'cat; id -G'", "-D", "mapreduce.job.user.name=root")...)
 	wantEqual(t, p.read("out/part-00000"), fmt.Sprintf("from a shipped file\t\nnobody\t\nnobody nobody\t\nshut out\t\n%d\t\n", p.account.GID))
 	for _, name := range []string{"out", "out/part-00000", "out/_SUCCESS"} {
-		wantEqual(t, dirlock.Owner(must(os.Stat(filepath.Join(p.home, name)))), int(p.account.UID))
+		wantEqual(t, dirlock.Owner(harness.Must(os.Stat(filepath.Join(p.home, name)))), int(p.account.UID))
 	}
 	goJob := p.command("example")
 	goJob.Args = slices.Concat(goJob.Args[:2], []string{"wordcount"}, goJob.Args[2:], []string{"in", "counts"})
@@ -100,9 +100,9 @@ func TestProxyUsers(t *testing.T) {
 	s.ok("mradmin", "-refreshSuperUserGroupsConfiguration")
 	s.actingFor("daemon").ok(job(output, "id -un")...)
 	wantEqual(t, user.read("new/out/part-00000"), "daemon\t\n")
-	wantEqual(t, dirlock.Owner(must(os.Stat(output))), int(user.account.UID))
+	wantEqual(t, dirlock.Owner(harness.Must(os.Stat(output))), int(user.account.UID))
 
-	wantIn(t, gateway.actingFor("daemon").ok("queue", "-showacls"), "for user :  daemon")
+	harness.WantIn(t, gateway.actingFor("daemon").ok("queue", "-showacls"), "for user :  daemon")
 	gateway.actingFor("root").refused("not allowed to impersonate root", job("out", "id -un")...)
 	gateway.actingFor("daemon").refused("permission denied", job("out", "id -un")...)
 }
@@ -110,13 +110,13 @@ func TestProxyUsers(t *testing.T) {
 func TestJobACLs(t *testing.T) {
 	s := startShared(t, "mapreduce.cluster.acls.enabled=true", "mapred.queue.default.acl-submit-job=daemon")
 	owner, other := s.admit("daemon"), s.admit("nobody")
-	client := protocol.NewClient(s.JobTracker.Address(), must(auth.Parse([]byte(other.read("credential")))))
+	client := protocol.NewClient(s.JobTracker.Address(), harness.Must(auth.Parse([]byte(other.read("credential")))))
 	jobs := 0
 	try := func(mayView, mayKill bool, options ...string) {
 		t.Helper()
 		jobs++
 		held := owner.hold(fmt.Sprint("out", jobs), options...)
-		id := must(tracker.ParseJobID(held.id))
+		id := harness.Must(tracker.ParseJobID(held.id))
 		_, err := protocol.WaitForJob.Call(t.Context(), client, &protocol.Wait{Job: id})
 		wantEqual(t, err == nil, mayView)
 		wantEqual(t, strings.Contains(other.ok("queue", "-info", "default", "-showJobs"), held.id), mayView)
@@ -161,13 +161,13 @@ func TestCredentialsReachNoTaskLogOrHistory(t *testing.T) {
 		people = append(people, s.admit("nobody"))
 	}
 	monitor := s.monitorToken()
-	_, key, _ := strings.Cut(string(must(os.ReadFile(s.credential))), "PRIVATE KEY-----\n")
+	_, key, _ := strings.Cut(string(harness.Must(os.ReadFile(s.credential))), "PRIVATE KEY-----\n")
 	secrets := []string{monitor, strings.Fields(key)[0], password}
 	for _, p := range people {
 		secrets = append(secrets, p.token())
 		p.ok(job("out", "dump", "-files", p.write("dump", dump), "-D", "db.password="+password)...)
 		seen := p.read("out/part-00000")
-		if wantIn(t, seen, "dumped", "mapreduce_job_id="); strings.Contains(seen, "-> "+s.credential) || strings.Contains(seen, "-> "+p.credential) {
+		if harness.WantIn(t, seen, "dumped", "mapreduce_job_id="); strings.Contains(seen, "-> "+s.credential) || strings.Contains(seen, "-> "+p.credential) {
 			t.Errorf("a task has a descriptor of a credential:\n%s", seen)
 		}
 		p.ok(job("quiet", "cat", "-D", "colour="+redacted, "-D", "mapreduce.job.redacted-properties=colour")...)
@@ -178,11 +178,11 @@ func TestCredentialsReachNoTaskLogOrHistory(t *testing.T) {
 	}
 	s.TaskTrackers[0].Stop()
 	s.JobTracker.Stop()
-	check(t, filepath.WalkDir(s.Dir, func(path string, entry fs.DirEntry, err error) error {
+	harness.Check(t, filepath.WalkDir(s.Dir, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() || entry.Name() == "credential" || entry.Name() == "token" {
 			return err
 		}
-		text := string(must(os.ReadFile(path)))
+		text := string(harness.Must(os.ReadFile(path)))
 		for i, secret := range append(secrets, redacted) {
 			if strings.Contains(text, secret) {
 				t.Errorf("%s holds secret %d", path, i)
@@ -202,5 +202,5 @@ func TestAJobCannotReadTheJobTrackersEnvironment(t *testing.T) {
 	s.refused(`Queue "`+reference+`" does not exist`, inQueue(reference, "out")...)
 	held := s.hold("out", "-D", "colour="+reference)
 	s.ok("job", "-config", held.id, "job.xml")
-	wantIn(t, s.read("job.xml"), reference)
+	harness.WantIn(t, s.read("job.xml"), reference)
 }

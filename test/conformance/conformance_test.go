@@ -56,7 +56,7 @@ func replay(t *testing.T, preamble string) {
 func unpack(t *testing.T, path, root, preamble string) (want string) {
 	t.Helper()
 	for _, dir := range []string{"work", "tmp"} {
-		check(t, os.Mkdir(filepath.Join(root, dir), 0o755))
+		harness.Check(t, os.Mkdir(filepath.Join(root, dir), 0o755))
 	}
 	for _, section := range txtar.Parse(readFile(t, path)).Files {
 		switch section.Name {
@@ -76,12 +76,12 @@ func runScript(t *testing.T, root string) (stdout, log string) {
 	t.Helper()
 	in := func(name string) string { return filepath.Join(root, name) }
 	site, err := harness.Configure(root)
-	check(t, err)
+	harness.Check(t, err)
 	fixtures, err := filepath.Abs("fixtures")
-	check(t, err)
+	harness.Check(t, err)
 	// Listing them makes go test's cache depend on them.
 	_, err = os.ReadDir(fixtures)
-	check(t, err)
+	harness.Check(t, err)
 	writeFile(t, in("log"), nil)
 
 	ctx, cancel := context.WithTimeout(t.Context(), caseTimeout)
@@ -92,7 +92,7 @@ func runScript(t *testing.T, root string) (stdout, log string) {
 	// Files rather than pipes, which a leaked process could hold open.
 	shell.Stdout, shell.Stderr = createFile(t, in("stdout")), createFile(t, in("stderr"))
 	shell.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	check(t, shell.Start())
+	harness.Check(t, shell.Start())
 	_ = shell.Wait() // a case is judged by its output alone
 	_ = syscall.Kill(-shell.Process.Pid, syscall.SIGKILL)
 
@@ -106,7 +106,7 @@ func runScript(t *testing.T, root string) (stdout, log string) {
 func readFile(t *testing.T, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	check(t, err)
+	harness.Check(t, err)
 	return data
 }
 
@@ -116,24 +116,17 @@ func writeFile(t *testing.T, path string, data []byte) {
 	if bytes.HasPrefix(data, []byte("#!")) {
 		mode = 0o755
 	}
-	check(t, os.MkdirAll(filepath.Dir(path), 0o755))
+	harness.Check(t, os.MkdirAll(filepath.Dir(path), 0o755))
 	// A child forked meanwhile would hold the file open, and make it too busy to run.
 	syscall.ForkLock.RLock()
 	defer syscall.ForkLock.RUnlock()
-	check(t, os.WriteFile(path, data, mode))
+	harness.Check(t, os.WriteFile(path, data, mode))
 }
 
 func createFile(t *testing.T, path string) *os.File {
 	t.Helper()
 	file, err := os.Create(path)
-	check(t, err)
-	t.Cleanup(func() { check(t, file.Close()) })
+	harness.Check(t, err)
+	t.Cleanup(func() { harness.Check(t, file.Close()) })
 	return file
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -22,9 +22,9 @@ func TestALinkSignsInOnce(t *testing.T) {
 		next := s.links()
 		link := next()
 		v := harness.Stranger(t, link)
-		wantIn(t, v.Want(http.StatusUnauthorized, "/", nil), "howdah console")
+		harness.WantIn(t, v.Want(http.StatusUnauthorized, "/", nil), "howdah console")
 		v.Want(http.StatusUnauthorized, "/sign-in", url.Values{"code": {""}})
-		wantIn(t, v.Follow(link).Header.Get("Set-Cookie"), "HttpOnly", "SameSite=Lax")
+		harness.WantIn(t, v.Follow(link).Header.Get("Set-Cookie"), "HttpOnly", "SameSite=Lax")
 		v.Get("/")
 		if again := harness.Stranger(t, link).Follow(link); again.Status != http.StatusUnauthorized {
 			t.Errorf("the link worked again: %+v", again)
@@ -56,8 +56,8 @@ func TestOtherSitesAreKeptOut(t *testing.T) {
 		}
 		v.With("Host", "localhost:8000").Get("/sign-in") // through a tunnel
 		header := v.Send(http.MethodGet, "/", nil).Header
-		wantIn(t, header.Get("Content-Security-Policy"), "default-src 'none'", "script-src 'self';", "frame-ancestors 'none'")
-		wantIn(t, header.Get("Referrer-Policy")+header.Get("X-Content-Type-Options"), "no-referrer", "nosniff")
+		harness.WantIn(t, header.Get("Content-Security-Policy"), "default-src 'none'", "script-src 'self';", "frame-ancestors 'none'")
+		harness.WantIn(t, header.Get("Referrer-Policy")+header.Get("X-Content-Type-Options"), "no-referrer", "nosniff")
 		v.Want(http.StatusOK, "/submit", form) // which would fail if a forgery had made the output
 		s.awaitOutput("out")
 	}, withActions)
@@ -75,7 +75,7 @@ func TestActionsAreOffByDefault(t *testing.T) {
 		id, _ := s.run("out", "cat")
 		v := s.visit()
 		for _, path := range []string{"/submit", "/jobs/" + id + "/kill", "/jobs/" + id + "/priority"} {
-			wantIn(t, v.Want(http.StatusForbidden, path, url.Values{}), "webinterface.private.actions")
+			harness.WantIn(t, v.Want(http.StatusForbidden, path, url.Values{}), "webinterface.private.actions")
 		}
 		if strings.Contains(v.Get("/"), "/submit") {
 			t.Error("the page offers to submit")
@@ -98,7 +98,7 @@ func TestASubmissionSaysWhatIsWrong(t *testing.T) {
 				form.Set(name, value)
 			}
 		}
-		wantIn(t, v.Want(http.StatusUnprocessableEntity, "/submit", form), want)
+		harness.WantIn(t, v.Want(http.StatusUnprocessableEntity, "/submit", form), want)
 	}
 	v.Want(http.StatusBadRequest, "/submit", url.Values{"property": {""}, "value": {"1"}})
 	v.Want(http.StatusBadRequest, "/submit", url.Values{"mapper": {strings.Repeat("x", 600<<10)}})
@@ -126,10 +126,10 @@ func TestNoPageShowsASecret(t *testing.T) {
 			"-D", "my.password="+secrets[1], "-cmdenv", "OTHER="+secrets[1], "-cmdenv", "DB_PASSWORD="+secrets[2]+"\n"+secrets[3], "-input", "in/1")
 		v, job := s.visit(), "/jobs/"+id
 		attempt := job + "/attempts/attempt" + strings.TrimPrefix(id, "job") + "_" + failedAttempt(t, v.Get(job))
-		wantIn(t, v.Get(attempt+"/stderr"), "saw <redacted:my_value>\n<redacted:DB_PASSWORD>\n<redacted:")
+		harness.WantIn(t, v.Get(attempt+"/stderr"), "saw <redacted:my_value>\n<redacted:DB_PASSWORD>\n<redacted:")
 		for _, path := range []string{job, attempt, attempt + "/stderr", rest + id, rest + id + "/conf"} {
 			page := v.Get(path)
-			if wantIn(t, page, "redacted:my_value"); strings.Contains(page, "hidden-value") {
+			if harness.WantIn(t, page, "redacted:my_value"); strings.Contains(page, "hidden-value") {
 				t.Errorf("%s shows a secret:\n%s", path, page)
 			}
 		}
@@ -146,7 +146,7 @@ func TestALogHidesASecretOfTheClientsEnvironment(t *testing.T) {
 		job := "/jobs/" + id
 		page := v.Get(job)
 		log := v.Get(job + "/attempts/attempt" + strings.TrimPrefix(id, "job") + "_" + failedAttempt(t, page) + "/stderr")
-		if wantIn(t, log, "saw ann/<redacted:DB_PASSWORD>"); strings.Contains(page, secret) {
+		if harness.WantIn(t, log, "saw ann/<redacted:DB_PASSWORD>"); strings.Contains(page, secret) {
 			t.Errorf("the job's page shows the secret:\n%s", page)
 		}
 	})
@@ -181,8 +181,8 @@ func TestTheClientPointsAtTheJobsPage(t *testing.T) {
 	s := start(t, 1)
 	id, said := s.run("out", "cat")
 	page := s.visit().Origin + "/jobs/" + id + "\n"
-	wantIn(t, said, "INFO mapreduce.Job: The url to track the job: "+page)
-	wantIn(t, string(must(s.Command("job", "-status", id).Output())), "Job Tracking URL : "+page)
+	harness.WantIn(t, said, "INFO mapreduce.Job: The url to track the job: "+page)
+	harness.WantIn(t, string(harness.Must(s.Command("job", "-status", id).Output())), "Job Tracking URL : "+page)
 }
 
 func TestWithoutAConsoleTheCommandServesOne(t *testing.T) {
@@ -192,7 +192,7 @@ func TestWithoutAConsoleTheCommandServesOne(t *testing.T) {
 	if strings.Contains(said, "url to track") {
 		t.Errorf("the client said:\n%s", said)
 	}
-	wantIn(t, s.visit("-jt", s.JobTracker.Address()).Get("/"), id, "TaskTrackers")
+	harness.WantIn(t, s.visit("-jt", s.JobTracker.Address()).Get("/"), id, "TaskTrackers")
 }
 
 func TestAnOperatorsNameAndCertificate(t *testing.T) {
@@ -200,16 +200,16 @@ func TestAnOperatorsNameAndCertificate(t *testing.T) {
 	donor := httptest.NewTLSServer(nil) // of a certificate for example.com
 	donor.Close()
 	file := t.TempDir() + "/console.pem"
-	check(t, os.WriteFile(file, append(
+	harness.Check(t, os.WriteFile(file, append(
 		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: donor.Certificate().Raw}),
-		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey))})...), 0o600))
+		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: harness.Must(x509.MarshalPKCS8PrivateKey(donor.TLS.Certificates[0].PrivateKey))})...), 0o600))
 	s := start(t, 0, "howdah.console.certificate.file="+file, "howdah.console.url=https://console.example")
 	link := s.links()()
-	wantIn(t, link, "https://console.example/sign-in#")
+	harness.WantIn(t, link, "https://console.example/sign-in#")
 	v := harness.Stranger(t, "https://"+s.JobTracker.AwaitEvent("serving the console")["address"].(string)).With("Host", "console.example")
 	v.TLS = &tls.Config{RootCAs: x509.NewCertPool()}
 	v.TLS.RootCAs.AddCert(donor.Certificate())
-	wantIn(t, v.Follow(link).Header.Get("Set-Cookie"), "Secure")
+	harness.WantIn(t, v.Follow(link).Header.Get("Set-Cookie"), "Secure")
 	v.Get("/")
 }
 
@@ -217,10 +217,10 @@ func TestOffTheLoopbackThereIsOnlyHTTPS(t *testing.T) {
 	t.Parallel()
 	s := start(t, 0, "mapred.job.tracker.http.address=0.0.0.0:0", "mapreduce.tasktracker.host.name=localhost")
 	link := s.links()()
-	wantIn(t, link, "https://localhost:")
+	harness.WantIn(t, link, "https://localhost:")
 	harness.Stranger(t, strings.Replace(link, "https", "http", 1)).Want(http.StatusBadRequest, "/sign-in", nil)
 	v := harness.Stranger(t, link)
-	v.TLS = must(auth.Load(s.Path("state/howdah/credential"))).ClientTLS()
+	v.TLS = harness.Must(auth.Load(s.Path("state/howdah/credential"))).ClientTLS()
 	v.Follow(link)
 	v.Get("/")
 }
@@ -228,7 +228,7 @@ func TestOffTheLoopbackThereIsOnlyHTTPS(t *testing.T) {
 func TestTheClusterPageShowsSharesLabelsAndHealth(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	check(t, os.WriteFile(dir+"/labels", []byte("* ssd\n"), 0o644),
+	harness.Check(t, os.WriteFile(dir+"/labels", []byte("* ssd\n"), 0o644),
 		os.WriteFile(dir+"/pools.xml", []byte(`<allocations><pool name="etl"><maxMaps>1</maxMaps></pool></allocations>`), 0o644))
 	s := start(t, 1, withActions, "mapreduce.jobtracker.node.labels.file="+dir+"/labels", "mapred.fairscheduler.allocation.file="+dir+"/pools.xml")
 	v := s.visit()
@@ -239,16 +239,16 @@ func TestTheClusterPageShowsSharesLabelsAndHealth(t *testing.T) {
 		harness.Await(t, "the page to show "+text, func() bool { return strings.Contains(v.Get("/"), text) })
 	}
 	shows("<b>1 map</b> · share 1 · demand 1 · max 1")
-	wantIn(t, v.Get("/?q=etl+running"), `<span class="label">ssd</span>`, "pool etl", "1 map waits because")
-	wantIn(t, v.Get("/?q=etl+failed"), "No job matches")
-	check(t, s.Command("mradmin", "-blacklistTracker", "127.0.0.1").Run())
+	harness.WantIn(t, v.Get("/?q=etl+running"), `<span class="label">ssd</span>`, "pool etl", "1 map waits because")
+	harness.WantIn(t, v.Get("/?q=etl+failed"), "No job matches")
+	harness.Check(t, s.Command("mradmin", "-blacklistTracker", "127.0.0.1").Run())
 	shows("blacklisted by an operator")
 }
 
 func TestAJobTrackerRefusesAConsoleThatItCannotServe(t *testing.T) {
 	t.Parallel()
 	s := startLocal(t)
-	taken := must(net.Listen("tcp", "127.0.0.1:0"))
+	taken := harness.Must(net.Listen("tcp", "127.0.0.1:0"))
 	defer func() { _ = taken.Close() }()
 	for _, setting := range []string{
 		"mapred.job.tracker.http.address=" + taken.Addr().String(), "mapred.job.tracker.http.address=50030",

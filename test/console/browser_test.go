@@ -68,7 +68,7 @@ func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	ctx, cancel := context.WithTimeout(b.ctx, harness.Patience)
 	defer cancel()
-	check(b.t, chromedp.Do(ctx, steps...))
+	harness.Check(b.t, chromedp.Do(ctx, steps...))
 }
 
 func (b *browser) open(path string) {
@@ -89,7 +89,7 @@ func (b *browser) fill(selector, text string) {
 }
 
 func (b *browser) eval(expression string) string {
-	return must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")")))
+	return harness.Must(chromedp.Run(b.ctx, chromedp.Evaluate[string]("String("+expression+")")))
 }
 
 func (b *browser) text(selector string) string {
@@ -119,7 +119,7 @@ func (b *browser) inEachLook(visit func(look string)) {
 	for size, width := range map[string]int64{"wide": 1280, "narrow": 390} {
 		for _, scheme := range []string{"light", "dark"} {
 			b.do(chromedp.EmulateViewport(width, 800))
-			must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			harness.Must(chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 				Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
 			}))
 			visit(size + "-" + scheme)
@@ -128,5 +128,5 @@ func (b *browser) inEachLook(visit func(look string)) {
 }
 
 func (b *browser) awaitPaint() {
-	must(chromedp.Run(b.ctx, chromedp.Evaluate[float64]("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))", chromedp.EvalAwaitPromise)))
+	harness.Must(chromedp.Run(b.ctx, chromedp.Evaluate[float64]("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))", chromedp.EvalAwaitPromise)))
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/plan"
 	"github.com/howdah-mr/howdah/internal/tracker"
 	"github.com/howdah-mr/howdah/internal/worker"
+	"github.com/howdah-mr/howdah/test/internal/harness"
 )
 
 // recordLargeJob gives the real recorder the made-up attempts of 100,000 tasks on 500 machines, and stores its record.
@@ -57,7 +58,7 @@ func (s *site) recordLargeJob() (page string) {
 	}
 	r.End(free[0], tracker.Succeeded, nil)
 	dir := s.Path("state/howdah/logs/history")
-	check(s.t, history.Store{RunningDir: dir, DoneDir: dir + "/done"}.Save(r.Record(status)))
+	harness.Check(s.t, history.Store{RunningDir: dir, DoneDir: dir + "/done"}.Save(r.Record(status)))
 	return "/jobs/" + job.ID.String()
 }
 
@@ -90,7 +91,7 @@ func BenchmarkPageOfALargeJob(t *testing.B) {
 	for t.Loop() {
 		b.open(path)
 		b.awaitPaint()
-		serving += must(strconv.ParseFloat(b.eval(`(n => n.responseStart - n.requestStart)(performance.getEntriesByType("navigation")[0])`), 64))
+		serving += harness.Must(strconv.ParseFloat(b.eval(`(n => n.responseStart - n.requestStart)(performance.getEntriesByType("navigation")[0])`), 64))
 	}
 	t.ReportMetric(serving/float64(t.N), "server-ms/op")
 	b.await(".timeline rect.straggler")

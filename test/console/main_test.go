@@ -3,7 +3,6 @@ package console_test
 
 import (
 	"bufio"
-	"errors"
 	"io"
 	"regexp"
 	"strings"
@@ -16,29 +15,6 @@ import (
 func TestMain(m *testing.M) { harness.Main(m) }
 
 const withActions = "webinterface.private.actions=true"
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func check(t testing.TB, errs ...error) {
-	t.Helper()
-	if err := errors.Join(errs...); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantIn(t testing.TB, text string, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if !strings.Contains(text, part) {
-			t.Errorf("no %q in:\n%s", part, text)
-		}
-	}
-}
 
 // site is where jobs run: a cluster or, if local, this machine.
 type site struct {
@@ -83,15 +59,15 @@ func (s *site) run(output, mapper string, options ...string) (id, said string) {
 // links runs howdah console until the test ends, and returns a function that gives a new link each time.
 func (s *site) links(options ...string) func() string {
 	if !s.local && options == nil {
-		return func() string { return strings.TrimSpace(string(must(s.Command("console").Output()))) }
+		return func() string { return strings.TrimSpace(string(harness.Must(s.Command("console").Output()))) }
 	}
 	cmd := s.Command(append([]string{"console"}, options...)...)
-	keys, printed := must(cmd.StdinPipe()), bufio.NewReader(must(cmd.StdoutPipe()))
-	check(s.t, cmd.Start())
-	s.t.Cleanup(func() { check(s.t, cmd.Process.Signal(syscall.SIGTERM), cmd.Wait()) })
+	keys, printed := harness.Must(cmd.StdinPipe()), bufio.NewReader(harness.Must(cmd.StdoutPipe()))
+	harness.Check(s.t, cmd.Start())
+	s.t.Cleanup(func() { harness.Check(s.t, cmd.Process.Signal(syscall.SIGTERM), cmd.Wait()) })
 	return func() string {
-		link := must(printed.ReadString('\n'))
-		must(io.WriteString(keys, "\n"))
+		link := harness.Must(printed.ReadString('\n'))
+		harness.Must(io.WriteString(keys, "\n"))
 		return strings.TrimSpace(link)
 	}
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/chromedp/chromedp"
+
+	"github.com/howdah-mr/howdah/test/internal/harness"
 )
 
 var screenshots = flag.String("screenshots", "", "a directory in which to save pictures of the pages")
@@ -24,8 +26,8 @@ func (b *browser) inspect(name string) {
 			b.t.Errorf("%s, %s, is %s pixels too wide", name, look, excess)
 		}
 		if *screenshots != "" {
-			picture := must(chromedp.Run(b.ctx, chromedp.FullScreenshot(100)))
-			check(b.t, os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s-%s-%s.png", filepath.Base(b.t.Name()), name, look)), picture, 0o644))
+			picture := harness.Must(chromedp.Run(b.ctx, chromedp.FullScreenshot(100)))
+			harness.Check(b.t, os.WriteFile(filepath.Join(*screenshots, fmt.Sprintf("%s-%s-%s.png", filepath.Base(b.t.Name()), name, look)), picture, 0o644))
 		}
 	})
 }
@@ -41,7 +43,7 @@ func TestUsersTextStaysText(t *testing.T) {
 
 		link := s.links()()
 		b := signIn(t, link)
-		for _, entry := range must(chromedp.Run(b.ctx, chromedp.NavigationEntries())).Entries {
+		for _, entry := range harness.Must(chromedp.Run(b.ctx, chromedp.NavigationEntries())).Entries {
 			if strings.Contains(entry.URL, "#") {
 				t.Errorf("Back leads to %s", entry.URL)
 			}
@@ -53,9 +55,9 @@ func TestUsersTextStaysText(t *testing.T) {
 
 		b.click("#jobs a")
 		b.await("h1 span", name)
-		wantIn(t, b.eval("document.title"), name+" · Howdah")
+		harness.WantIn(t, b.eval("document.title"), name+" · Howdah")
 		for _, part := range []string{"#counters", "#settings", "#skew"} {
-			wantIn(t, b.text(part), markup)
+			harness.WantIn(t, b.text(part), markup)
 		}
 		b.inspect("job")
 		b.click(".timeline a:has(.map)")
@@ -63,11 +65,11 @@ func TestUsersTextStaysText(t *testing.T) {
 		b.inspect("attempt")
 		b.click("#logs a")
 		b.await("body > pre", markup)
-		wantIn(t, b.eval("document.contentType"), "text/plain")
+		harness.WantIn(t, b.eval("document.contentType"), "text/plain")
 
 		b.open("/jobs/" + failed)
 		b.await("#failure", "exit status 1", markup)
-		wantIn(t, b.eval(`document.querySelector(".card").id`), "failure")
+		harness.WantIn(t, b.eval(`document.querySelector(".card").id`), "failure")
 		b.await(".timeline rect.failed")
 		b.inspect("failed")
 		b.open("/jobs/%3Cimg%20src=x%3E")
@@ -118,7 +120,7 @@ func TestSubmitWatchAndKill(t *testing.T) {
 		b.eval("window.untouched = true")
 		s.Write("first.go", "")
 		b.await("#jobs .succeeded")
-		wantIn(t, b.eval("window.untouched")+" "+string(must(os.ReadFile(s.Path("first/part-00000")))), "true x yc\t\nx yd\t\n")
+		harness.WantIn(t, b.eval("window.untouched")+" "+string(harness.Must(os.ReadFile(s.Path("first/part-00000")))), "true x yc\t\nx yd\t\n")
 
 		fill("second")
 		b.click("#submit-job")

@@ -22,7 +22,7 @@ func dig(t *testing.T, v *harness.Visitor, path, steps string) (at any) {
 	t.Helper()
 	decoder := json.NewDecoder(strings.NewReader(v.Get(path)))
 	decoder.UseNumber()
-	check(t, decoder.Decode(&at))
+	harness.Check(t, decoder.Decode(&at))
 	for step := range strings.FieldsSeq(steps) {
 		switch within := at.(type) {
 		case map[string]any:
@@ -106,10 +106,10 @@ func TestTheHistoryHasHadoopsShapes(t *testing.T) {
 			t.Errorf("a limit of 1 gave %v", jobs)
 		}
 		for _, path := range []string{restJobs + "?limit=0", restJobs + "?limit=x", restJobs + "?state=DONE", restJobs + "?startedTimeBegin=2&startedTimeEnd=1", job + "/tasks?type=x"} {
-			wantIn(t, v.Want(http.StatusBadRequest, path, nil), `{"RemoteException":{"exception":"BadRequestException"`)
+			harness.WantIn(t, v.Want(http.StatusBadRequest, path, nil), `{"RemoteException":{"exception":"BadRequestException"`)
 		}
 		for _, path := range []string{rest + "job_1_0001", rest + "nonsense", job + "/tasks/task" + digits + "_m_000009", job + "/tasks/x", task + "/attempts/x"} {
-			wantIn(t, v.Want(http.StatusNotFound, path, nil), "NotFoundException")
+			harness.WantIn(t, v.Want(http.StatusNotFound, path, nil), "NotFoundException")
 		}
 	})
 }

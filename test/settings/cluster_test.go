@@ -70,7 +70,7 @@ func TestBlacklisting(t *testing.T) {
 		if listed := d.run("job -list-blacklisted-trackers"); strings.Contains(listed, "tracker_localhost") != (settings != nil) {
 			t.Errorf("after one failure with %q, the blacklist is %q", settings, listed)
 		}
-		check(t, os.Remove(d.Dir+"/failed"))
+		harness.Check(t, os.Remove(d.Dir+"/failed"))
 	}
 }
 
@@ -87,7 +87,7 @@ func TestAGoProgramIsReplacedAfterItsTasks(t *testing.T) {
 			"mapreduce.job.jvm.numtasks": tasks, "howdah.cluster.size": "1", "howdah.launcher": "local",
 			"mapreduce.job.maps": "3", "mapreduce.map.speculative": "false", "hadoop.tmp.dir": d.Dir,
 		}})
-		check(t, err)
+		harness.Check(t, err)
 		ids := map[string]bool{}
 		for _, part := range d.Glob("out/part-*") {
 			ids[read(t, part)] = true

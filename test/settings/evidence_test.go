@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/howdah-mr/howdah/internal/conf/catalog"
+	"github.com/howdah-mr/howdah/test/internal/harness"
 )
 
 const module = "../.."
@@ -27,7 +28,7 @@ type evidence struct {
 
 func readEvidence(t *testing.T) (table *catalog.Table, all []evidence) {
 	table, err := catalog.Parse(read(t, module+"/internal/conf/properties.tsv"))
-	check(t, err)
+	harness.Check(t, err)
 	for i, line := range strings.Split(strings.TrimSpace(read(t, "evidence.tsv")), "\n")[1:] {
 		name, rest, _ := strings.Cut(line, "\t")
 		test, option, _ := strings.Cut(rest, "\t")
@@ -102,12 +103,12 @@ func (s sources) of(t *testing.T, test string) string {
 
 func declarations(t *testing.T, dir string) map[string]string {
 	paths, err := filepath.Glob(filepath.Join(module, dir, "*_test.go"))
-	check(t, err)
+	harness.Check(t, err)
 	byName := map[string]string{}
 	for _, path := range paths {
 		text := read(t, path)
 		file, err := parser.ParseFile(token.NewFileSet(), path, text, parser.SkipObjectResolution)
-		check(t, err)
+		harness.Check(t, err)
 		ast.Inspect(file, func(node ast.Node) bool {
 			var name *ast.Ident
 			switch node := node.(type) {
@@ -128,13 +129,6 @@ func declarations(t *testing.T, dir string) map[string]string {
 func read(t *testing.T, path string) string {
 	t.Helper()
 	text, err := os.ReadFile(path)
-	check(t, err)
+	harness.Check(t, err)
 	return string(text)
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

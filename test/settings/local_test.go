@@ -34,8 +34,8 @@ type desk struct {
 func newDesk(t *testing.T, env ...string) *desk {
 	dir := t.TempDir()
 	site, err := harness.Configure(dir)
-	check(t, err)
-	check(t, os.WriteFile(filepath.Join(dir, "in"), []byte("<p>some words</p>\n"), 0o644))
+	harness.Check(t, err)
+	harness.Check(t, os.WriteFile(filepath.Join(dir, "in"), []byte("<p>some words</p>\n"), 0o644))
 	return &desk{harness.FolderAt(t, dir), t, append(env, site, "HOME="+dir, "XDG_STATE_HOME="+dir+"/state")}
 }
 
@@ -145,7 +145,7 @@ func TestHistoryFiles(t *testing.T) {
 		time.Sleep(20 * time.Millisecond) // files' times are coarse
 		d.run(mapOnly+"-overwrite", settings...)
 		records, err := doublestar.FilepathGlob(d.Dir+"/**/job_*", doublestar.WithFilesOnly())
-		check(t, err)
+		harness.Check(t, err)
 		return strings.Join(records, " ")
 	}
 	wantDifference(t, "mapred.job.tracker.history.completed.location=kept", `^\S+/kept/\S+ \S+/kept/\S+$`, recordsOfTwoJobs)

@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/howdah-mr/howdah/test/internal/harness"
 )
 
 var (
@@ -90,7 +92,7 @@ func (e evidence) selection() (dir, pattern string) {
 
 func writeOverlay(t *testing.T, dir string) (path string) {
 	original, err := filepath.Abs(module + "/internal/conf/property.go")
-	check(t, err)
+	harness.Check(t, err)
 	text := read(t, original)
 	for _, m := range mutations {
 		if strings.Count(text, m[0]) != 1 {
@@ -100,15 +102,15 @@ func writeOverlay(t *testing.T, dir string) (path string) {
 	}
 	path, mutant := filepath.Join(dir, "overlay.json"), filepath.Join(dir, "property.go")
 	overlay, err := json.Marshal(map[string]any{"Replace": map[string]string{original: mutant}})
-	check(t, err)
-	check(t, os.WriteFile(mutant, []byte(text), 0o600))
-	check(t, os.WriteFile(path, overlay, 0o600))
+	harness.Check(t, err)
+	harness.Check(t, os.WriteFile(mutant, []byte(text), 0o600))
+	harness.Check(t, os.WriteFile(path, overlay, 0o600))
 	return path
 }
 
 func runIgnoring(ctx context.Context, t *testing.T, ignored, binary, dir, pattern string) (log []byte, err error) {
 	program, err := os.ReadFile(binary)
-	check(t, err)
+	harness.Check(t, err)
 	at := bytes.Index(program, []byte(blank))
 	if at < 0 {
 		t.Fatalf("the tests of %s do not link the properties", dir)
@@ -116,10 +118,10 @@ func runIgnoring(ctx context.Context, t *testing.T, ignored, binary, dir, patter
 	copy(program[at:], fmt.Sprintf("%-*s", len(blank), ignored))
 	// A test that is cut short leaves its files. Some run as users who cannot enter t.TempDir.
 	temporary, err := os.MkdirTemp("", "m") //nolint:usetesting // see above
-	check(t, err)
+	harness.Check(t, err)
 	defer func() { _ = os.RemoveAll(temporary) }()
-	check(t, os.Chmod(temporary, 0o777|os.ModeSticky))
-	check(t, os.WriteFile(temporary+"/mutant.test", program, 0o755))
+	harness.Check(t, os.Chmod(temporary, 0o777|os.ModeSticky))
+	harness.Check(t, os.WriteFile(temporary+"/mutant.test", program, 0o755))
 	cmd := exec.CommandContext(ctx, temporary+"/mutant.test", "-test.failfast", "-test.timeout=10m", "-test.run", pattern)
 	cmd.Dir, cmd.Env = dir, append(os.Environ(), "TMPDIR="+temporary)
 	cmd.SysProcAttr, cmd.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, time.Second

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/howdah-mr/howdah/test/internal/harness"
 )
 
 // These tests look at what is asked of a service. Those of test/engines show that the real one understands it.
@@ -102,7 +104,7 @@ func TestS3Retries(t *testing.T) {
 // nameNode hangs up at the first request.
 func (r *recorder) nameNode(t *testing.T, name string) (address string) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
+	harness.Check(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
@@ -156,7 +158,7 @@ func TestWhatYARNIsAskedFor(t *testing.T) {
 		t.Fatalf("nothing was submitted:\n%s%s", said, &r)
 	}
 	orders, err := base64.StdEncoding.DecodeString(encoded[1])
-	check(t, err)
+	harness.Check(t, err)
 	wantText(t, string(orders), `"Workers":7`, `{"memory":7001,"vCores":13}`, "/wings/")
 	wantText(t, r.String(), `{"key":"COLOUR","value":"teal"}`, `"resource":{"memory":3001,`)
 }

@@ -23,29 +23,22 @@ var (
 	unwanted = regexp.MustCompile(`(?i)aws|azure|cloud\.google|hdfs|k8s|cobra|pflag`)
 )
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func TestTutorial(t *testing.T) {
 	checkout, err := filepath.Abs("../..")
-	check(t, err)
+	harness.Check(t, err)
 	page, err := os.ReadFile(filepath.Join(checkout, "docs/go-tutorial.md"))
-	check(t, err)
+	harness.Check(t, err)
 	dir := t.TempDir()
 	site, err := harness.Configure(t.TempDir())
-	check(t, err)
+	harness.Check(t, err)
 	// With the checkout's sums, the module needs no checksum database.
 	sums, err := os.ReadFile(filepath.Join(checkout, "go.sum"))
-	check(t, err)
-	check(t, os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o644))
+	harness.Check(t, err)
+	harness.Check(t, os.WriteFile(filepath.Join(dir, "go.sum"), sums, 0o644))
 
 	for _, block := range fencedBlock.FindAllStringSubmatch(string(page), -1) {
 		if name, isFile := strings.CutPrefix(block[1], "go file="); isFile {
-			check(t, os.WriteFile(filepath.Join(dir, name), []byte(block[2]), 0o644))
+			harness.Check(t, os.WriteFile(filepath.Join(dir, name), []byte(block[2]), 0o644))
 			continue
 		}
 		if block[1] != "console" {
@@ -64,7 +57,7 @@ func TestTutorial(t *testing.T) {
 	}
 
 	info, err := buildinfo.ReadFile(filepath.Join(dir, "wordcount"))
-	check(t, err)
+	harness.Check(t, err)
 	linksHowdah := false
 	for _, module := range info.Deps {
 		if unwanted.MatchString(module.Path) {
