@@ -23,6 +23,9 @@ func (s settings) surfaceSuite() []workload {
 	standing.properties, standing.standing = []string{standingProperty}, true
 	linked := s.scripted("web-logs-as-hadoop", logs, bytesByClient, sum)
 	linked.throughLink = true
+	// One mapper for many files is what the GNU pipeline runs.
+	packed := s.scripted("many-logs-packed", files, bytesByClient, sum)
+	packed.options, packed.floor = append(packed.options, "-packInputs"), ""
 	return []workload{
 		s.scripted("english-perl", english, perl, sum),
 		inGo,
@@ -33,6 +36,7 @@ func (s settings) surfaceSuite() []workload {
 		linked,
 		standing,
 		s.scripted("many-logs", files, bytesByClient, sum),
+		packed,
 		s.scripted("wide-csv", s.input("wide.csv", wideRows, gigabyte), s.mawk("column.awk"), "cat"),
 		s.scripted("skewed-keys", s.input("skewed.txt", skewedRecords, gigabyte), "cat", "cat"),
 		s.scripted("large-values", s.input("large-values.txt", largeValues, gigabyte), "cat", "cat"),
