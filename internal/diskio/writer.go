@@ -31,7 +31,7 @@ const (
 type Writer struct {
 	file    *os.File
 	offset  int64 // of the next byte given to Write
-	lasting bool  // it will be synced
+	lasting bool  // it has a name, and so will most likely be synced
 
 	stageSize    int
 	region       []byte // both buffers; nil while the file is small

@@ -57,7 +57,7 @@ func LocalDir(s *conf.Settings, p conf.Property[string]) (string, error) {
 	}
 	dir, err := vfs.LocalName(p.Get(s))
 	if err != nil {
-		return "", p.Invalid(s, "history is kept only in a local directory")
+		return "", p.Invalid(s, "history is kept only in a local directory: "+err.Error())
 	}
 	return dir, nil
 }

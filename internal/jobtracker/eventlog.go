@@ -23,7 +23,7 @@ type eventLog struct {
 
 func newEventLog(s *conf.Settings) (*eventLog, error) {
 	l := &eventLog{dir: filepath.Join(plan.LogDir(s), "fairscheduler"), lines: protocol.NewOutbox[string]()}
-	err := conf.LogDir.Defined(s)
+	err := plan.CheckLogDir(s)
 	if err == nil {
 		err = os.MkdirAll(l.dir, 0o700)
 	}

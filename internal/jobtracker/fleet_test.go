@@ -27,6 +27,9 @@ func TestEveryMachineIsReleasedInTime(t *testing.T) {
 			}
 			synctest.Wait()
 			jt.leaveMachines(j)
+			if synctest.Wait(); ticks > 0 && releases.Load() > 0 {
+				t.Errorf("%d of %d machines were released in a write of their own", releases.Load(), machines)
+			}
 			for range ticks {
 				jt.watchFleet()
 			}

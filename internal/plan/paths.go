@@ -32,11 +32,28 @@ func openStandIn(s *conf.Settings) (vfs.StandIn, error) {
 	return standIn, err
 }
 
-// LogDir returns the absolute directory for logs, or "" if a variable in it is not defined.
+// LogDir returns the absolute directory for logs, or "" if CheckLogDir fails.
 func LogDir(s *conf.Settings) string {
 	dir, err := vfs.LocalName(conf.LogDir.Get(s))
 	if err != nil || conf.LogDir.Defined(s) != nil {
 		return ""
 	}
 	return dir
+}
+
+// CheckLogDir says why the setting names no local directory.
+func CheckLogDir(s *conf.Settings) error {
+	if err := conf.LogDir.Defined(s); err != nil {
+		return err
+	}
+	if _, err := vfs.LocalName(conf.LogDir.Get(s)); err != nil {
+		return conf.LogDir.Invalid(s, err.Error())
+	}
+	return nil
+}
+
+func (j *Job) warnOfNoLogDir() {
+	if err := CheckLogDir(j.Settings); err != nil && conf.LogDir.IsSet(j.Settings) {
+		j.warn("No logs can be kept on this machine: %v", err)
+	}
 }

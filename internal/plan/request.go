@@ -58,6 +58,7 @@ func newJob(id tracker.JobID, s *conf.Settings, asked conf.Snapshot, r Request) 
 func (j *Job) describe() {
 	s := j.Settings
 	j.warnOfIdleLimits()
+	j.warnOfNoLogDir()
 	j.Warnings = append(s.Warnings(), j.Warnings...)
 	conf.JobID.Force(s, j.ID.String())
 	conf.JobName.Force(s, j.Name)

@@ -131,7 +131,7 @@ func TestTheEndOfAJobIsHeardMoreThanOnce(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	select {
-	case <-a.Ended():
+	case <-a.Ended(): //nolint:errcheck // That it is closed is what counts.
 	case <-time.After(10 * time.Second):
 		t.Error("a cluster that lingers would wait out its time with no pods")
 	}
