@@ -108,7 +108,6 @@ type checker struct {
 	partsAuthor string
 }
 
-// newChecker reads the whole input, which also brings it into the page cache.
 func newChecker(w workload) (*checker, error) {
 	want, err := digestCommand(shell(cmp.Or(w.reference, "cat "+w.input.glob())))
 	return &checker{order: w.order, reducers: w.reducers, printOutput: w.printOutput, want: want}, err

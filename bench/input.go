@@ -63,6 +63,12 @@ func (in input) ensure() error {
 	return os.Rename(partial, in.path)
 }
 
+// warm brings the input into the page cache.
+func (in input) warm() error {
+	_, err := outputOf(shell("find " + shellQuote(in.path) + " -type f -exec cat {} + >/dev/null")...)
+	return err
+}
+
 // glob names the input's files to a shell.
 func (in input) glob() string {
 	if in.files > 0 {

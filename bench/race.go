@@ -104,6 +104,9 @@ func (s settings) runOnce(w workload, e *entry) error {
 	if err := errors.Join(os.RemoveAll(outputPath), os.RemoveAll(temporaryDir)); err != nil {
 		return err
 	}
+	if err := w.warmInputs(e.name); err != nil {
+		return err
+	}
 	// No contender pays for writing back another's files.
 	syscall.Sync() //nolint:errcheck // It returns nothing on Linux.
 	time.Sleep(s.pause)

@@ -86,6 +86,17 @@ func (w workload) ensureInputs() error {
 	return w.input.ensure()
 }
 
+// warmInputs reads what a contender will, since the kernel may have dropped it from its cache.
+func (w workload) warmInputs(contender string) error {
+	switch {
+	case w.store != "":
+		return nil
+	case w.second != nil && contender == floorName:
+		return errors.Join(w.second.warm(), w.input.warm())
+	}
+	return w.input.warm()
+}
+
 func (s settings) input(name string, generate generator, size int64) input {
 	return input{
 		path:     filepath.Join("inputs", fmt.Sprintf("seed%d-scale%g", s.seed, s.scale), name),
