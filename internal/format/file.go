@@ -2,7 +2,9 @@ package format
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"sync/atomic"
 
 	"github.com/howdah-mr/howdah/internal/codec"
 	"github.com/howdah-mr/howdah/internal/counter"
@@ -10,13 +12,44 @@ import (
 	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
+// splitFile follows the reading of a split's file.
+type splitFile struct {
+	vfs.File
+	split    Split
+	position atomic.Int64
+}
+
+func (f *splitFile) Read(p []byte) (int, error) {
+	n, err := f.File.Read(p)
+	if at := f.position.Add(int64(n)); err == io.EOF && at < f.split.Start+f.split.Length {
+		err = fmt.Errorf("the file had %d bytes when the job started, but now ends at %d", f.split.File.Size, at)
+	}
+	return n, err
+}
+
+func (f *splitFile) seek(offset int64) error {
+	f.position.Store(offset)
+	_, err := f.Seek(offset, io.SeekStart)
+	return err
+}
+
+func (f *splitFile) place(offset int64) record.Place {
+	return record.Place{File: f.split.File.Path.String(), Offset: offset}
+}
+
+// consumed is how many of the split's own bytes have been read.
+func (f *splitFile) consumed() int64 {
+	return min(f.split.Length, max(0, f.position.Load()-f.split.Start))
+}
+
 // fileReader is a Reader of what some parser finds in one split.
 type fileReader struct {
 	record.Source
-	offset  func(index int) int64 // of a record of the current batch
-	schema  record.Schema
-	file    splitFile
-	decoder io.ReadCloser // nil unless the file is being decompressed
+	offset      func(index int) int64 // of a record of the current batch
+	schema      record.Schema
+	file        splitFile
+	decoder     io.ReadCloser      // nil unless the file is being decompressed
+	closeSource func(*counter.Set) // may be nil
 }
 
 // openFile opens a split's file, and lets start set the source, offset and schema.
@@ -66,6 +99,9 @@ func (r *fileReader) Progress() float64 {
 }
 
 func (r *fileReader) Close(counters *counter.Set) (err error) {
+	if r.closeSource != nil {
+		r.closeSource(counters)
+	}
 	if r.decoder != nil {
 		err = r.decoder.Close()
 	}

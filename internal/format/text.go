@@ -2,12 +2,10 @@ package format
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"os"
-	"sync/atomic"
 
 	"github.com/howdah-mr/howdah/internal/codec"
 	"github.com/howdah-mr/howdah/internal/counter"
@@ -35,8 +33,6 @@ type TextInput struct {
 // Schema implements Input.
 func (t *TextInput) Schema([]vfs.Input) (record.Schema, error) { return t.schema(), nil }
 
-func (r *textReader) Schema() record.Schema { return r.input.schema() }
-
 func (t *TextInput) schema() record.Schema {
 	switch t.Keys {
 	case OffsetKeys:
@@ -60,52 +56,20 @@ func splittableText(path vfs.Path) bool {
 
 // Open implements Input.
 func (t *TextInput) Open(split Split) (Reader, error) {
-	path := split.File.Path
-	file, err := split.open()
-	if err != nil {
-		return nil, err
-	}
-	r := &textReader{input: t, file: splitFile{File: file, split: split}}
-	if err := r.start(codec.ForFile(path.Name)); err != nil {
-		return nil, errors.Join(err, r.closeFile())
-	}
-	return r, nil
+	return openFile(split, func(file *fileReader) error {
+		r := &textReader{fileReader: file, input: t}
+		if err := r.start(codec.ForFile(split.File.Path.Name)); err != nil {
+			return err
+		}
+		file.Source, file.offset, file.schema, file.closeSource = r, r.lineOffset, t.schema(), r.closeLines
+		return nil
+	})
 }
 
-// splitFile follows the reading of a split's file.
-type splitFile struct {
-	vfs.File
-	split    Split
-	position atomic.Int64
-}
-
-func (f *splitFile) Read(p []byte) (int, error) {
-	n, err := f.File.Read(p)
-	if at := f.position.Add(int64(n)); err == io.EOF && at < f.split.Start+f.split.Length {
-		err = fmt.Errorf("the file had %d bytes when the job started, but now ends at %d", f.split.File.Size, at)
-	}
-	return n, err
-}
-
-func (f *splitFile) seek(offset int64) error {
-	f.position.Store(offset)
-	_, err := f.Seek(offset, io.SeekStart)
-	return err
-}
-
-func (f *splitFile) place(offset int64) record.Place {
-	return record.Place{File: f.split.File.Path.String(), Offset: offset}
-}
-
-// consumed is how many of the split's own bytes have been read.
-func (f *splitFile) consumed() int64 {
-	return min(f.split.Length, max(0, f.position.Load()-f.split.Start))
-}
-
+// textReader is the source of a fileReader.
 type textReader struct {
+	*fileReader
 	input     *TextInput
-	file      splitFile
-	decoder   io.ReadCloser // nil for a plain file
 	lines     *record.LineReader
 	firstLine int64         // where the file's first line starts: after any byte order mark
 	current   *record.Batch // as lines gave it
@@ -223,24 +187,9 @@ func (r *textReader) Next() (*record.Batch, error) {
 	return lines, nil
 }
 
-func (r *textReader) Locate(index int) record.Place {
-	return r.file.place(r.lines.Offset(r.current.Spans[index]))
-}
+func (r *textReader) lineOffset(index int) int64 { return r.lines.Offset(r.current.Spans[index]) }
 
-func (r *textReader) Progress() float64 {
-	return float64(r.file.consumed()) / float64(max(1, r.file.split.Length))
-}
-
-func (r *textReader) Close(counters *counter.Set) error {
-	counters.Add(counter.BytesRead, r.file.consumed())
+func (r *textReader) closeLines(counters *counter.Set) {
 	counters.Add(counter.LongLinesSkipped, r.lines.Dropped)
 	r.lines.Close()
-	return r.closeFile()
-}
-
-func (r *textReader) closeFile() (err error) {
-	if r.decoder != nil {
-		err = r.decoder.Close()
-	}
-	return errors.Join(err, r.file.Close())
 }
