@@ -109,11 +109,11 @@ func Begin(output vfs.Path, o Options) (*Output, error) {
 		_ = dead.Remove() // no reason to stop this job; the next will try again
 	}
 	if out.staging, err = dirlock.Create(out.ancestor, vfs.StagingPrefix+o.JobID); err != nil {
-		return nil, out.cannotCreate(fmt.Errorf("cannot write in %s: %w", vfs.FromDisk(output.FS, out.ancestor), withoutPath(err)))
+		return nil, out.cannotCreate(fmt.Errorf("cannot write in %s: %w", vfs.FromDisk(output.FS, out.ancestor), vfs.WithoutPath(err)))
 	}
 	// Made by a plain mkdir, these inherit the ancestor's group and default ACL.
 	if err := os.MkdirAll(out.staged(out.missing), 0o777); err != nil {
-		return nil, errors.Join(out.cannotCreate(withoutPath(err)), out.Abort())
+		return nil, errors.Join(out.cannotCreate(vfs.WithoutPath(err)), out.Abort())
 	}
 	return out, nil
 }
@@ -128,7 +128,7 @@ func nearestAncestor(fsys vfs.FS, path string) (ancestor string, missing []strin
 			continue
 		}
 		if err != nil || len(missing) == 0 {
-			return path, nil, withoutPath(err)
+			return path, nil, vfs.WithoutPath(err)
 		}
 		if info.Mode()&fs.ModeSymlink != 0 {
 			if info, err = vfs.Stat(vfs.FromDisk(fsys, path)); err != nil {
@@ -276,12 +276,4 @@ func (o *Output) staged(names []string) string {
 
 func (o *Output) cannotCreate(cause error) error {
 	return fmt.Errorf("cannot create the output directory %s: %w", o.path, cause)
-}
-
-// withoutPath drops a path that would mean nothing to the user.
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

@@ -33,7 +33,7 @@ func (r renaming) begin(name string) error {
 	r.Staging = ancestor.Join(name).Name
 	result := r.staged(resultDirName)
 	if err := result.FS.MkdirAll(result.Name); err != nil {
-		return fmt.Errorf("cannot write in %s: %w", ancestor, withoutPath(err))
+		return fmt.Errorf("cannot write in %s: %w", ancestor, vfs.WithoutPath(err))
 	}
 	r.Result, err = versionOf(result)
 	return err

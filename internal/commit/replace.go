@@ -19,7 +19,6 @@ func cannotReplace(output vfs.Path, reason string) error {
 func (o *Output) checkReplaceable(dir string) error {
 	info, err := os.Lstat(dir)
 	parent, parentErr := os.Stat(filepath.Dir(dir))
-	const write = 2
 	switch {
 	case err != nil || parentErr != nil:
 		return errors.Join(err, parentErr)
@@ -30,7 +29,7 @@ func (o *Output) checkReplaceable(dir string) error {
 	case info.Sys().(*syscall.Stat_t).Dev != parent.Sys().(*syscall.Stat_t).Dev:
 		return cannotReplace(o.path, "a file system is mounted there")
 	}
-	if err := syscall.Access(dir, write); errors.Is(err, os.ErrPermission) {
+	if err := (vfs.Local{}).Access(dir, vfs.Writable); errors.Is(err, os.ErrPermission) {
 		return cannotReplace(o.path, "you may not write to it")
 	} else if err != nil {
 		return o.cannotCreate(err)

@@ -2,9 +2,7 @@ package node
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"reflect"
 	"slices"
 	"strings"
@@ -12,6 +10,7 @@ import (
 
 	"github.com/howdah-mr/howdah/internal/conf"
 	"github.com/howdah-mr/howdah/internal/pause"
+	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 const (
@@ -174,17 +173,9 @@ func (m *Monitor) check(v volume, write bool) volume {
 	if write {
 		v.problem = ""
 		if err := m.checkWritable(m.settings, v.dir); err != nil {
-			v.problem = fmt.Sprintf("cannot write in %s: %v", v.dir, rootCause(err))
+			v.problem = fmt.Sprintf("cannot write in %s: %v", v.dir, vfs.WithoutPath(err)) // the probe's name would make each failure look new
 		}
 	}
 	v.free = m.freeBytes(v.dir)
 	return v
-}
-
-// rootCause drops the name of the probe, which would make each failure look new.
-func rootCause(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
 }

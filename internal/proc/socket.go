@@ -41,20 +41,18 @@ func SendConn(over *net.UnixConn, conn syscall.Conn, patience time.Duration) err
 	if err != nil {
 		return err
 	}
-	var sendErr error
+	ours, err := over.SyscallConn() // WriteMsgUnix refuses a datagram socket that is already connected
+	if err := cmp.Or(err, over.SetWriteDeadline(time.Now().Add(patience))); err != nil {
+		return err
+	}
+	var waitErr, sendErr error
 	err = raw.Control(func(fd uintptr) {
-		if sendErr = over.SetWriteDeadline(time.Now().Add(patience)); sendErr == nil {
-			// WriteMsgUnix refuses a datagram socket that is already connected.
-			var ours syscall.RawConn
-			if ours, sendErr = over.SyscallConn(); sendErr == nil {
-				sendErr = cmp.Or(ours.Write(func(over uintptr) bool {
-					sendErr = syscall.Sendmsg(int(over), []byte{0}, syscall.UnixRights(int(fd)), nil, 0)
-					return !errors.Is(sendErr, syscall.EAGAIN)
-				}), sendErr)
-			}
-		}
+		waitErr = ours.Write(func(over uintptr) bool {
+			sendErr = syscall.Sendmsg(int(over), []byte{0}, syscall.UnixRights(int(fd)), nil, 0)
+			return !errors.Is(sendErr, syscall.EAGAIN)
+		})
 	})
-	return cmp.Or(err, sendErr)
+	return cmp.Or(err, waitErr, sendErr)
 }
 
 // ReceiveConn waits for what SendConn sends. It returns nil if that could not be taken.

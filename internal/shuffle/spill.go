@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
-	"io/fs"
 	"math"
 	"slices"
 
 	"github.com/howdah-mr/howdah/internal/codec"
 	"github.com/howdah-mr/howdah/internal/diskio"
+	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 // compressedFlag marks the length of a block that is stored compressed.
@@ -75,11 +75,7 @@ type DiskError struct {
 }
 
 func (e *DiskError) Error() string {
-	cause := e.Err
-	if pathErr, ok := errors.AsType[*fs.PathError](cause); ok {
-		cause = pathErr.Err // the file has no name any more
-	}
-	return fmt.Sprintf("cannot %s spilled map output in %s: %v", e.Action, e.Dir, cause)
+	return fmt.Sprintf("cannot %s spilled map output in %s: %v", e.Action, e.Dir, vfs.WithoutPath(e.Err)) // the file has no name any more
 }
 
 func (e *DiskError) Unwrap() error { return e.Err }

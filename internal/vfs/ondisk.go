@@ -1,6 +1,8 @@
 package vfs
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -94,4 +96,12 @@ func (p Path) RemoveAll() error {
 		return dirlock.RemoveAll(local.Name)
 	}
 	return p.FS.RemoveAll(p.Name)
+}
+
+// WithoutPath drops a path that would mean nothing to the user.
+func WithoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
 }

@@ -51,7 +51,7 @@ func (j *Job) newAttemptError(id tracker.AttemptID, a *attempt, err error) *Atte
 	if id.Task.Kind == tracker.Map {
 		e.Split = &j.plan.Splits[id.Task.Index]
 	}
-	if exit, found := errors.AsType[streaming.ExitError](err); found && fatalSignal(exit) == syscall.SIGKILL {
+	if exit, found := errors.AsType[streaming.ExitError](err); found && exit.Signal() == syscall.SIGKILL {
 		e.killer = j.places.oom.killerSince(a.place.oomBaseline)
 	}
 	if e.addressSpace.Bytes == 0 {

@@ -45,18 +45,6 @@ func (k killer) reading() reading {
 	}
 }
 
-// fatalSignal returns what killed a command, or by a shell's convention its child; or 0.
-func fatalSignal(exit streaming.ExitError) syscall.Signal {
-	status := syscall.WaitStatus(exit)
-	if status.Signaled() {
-		return status.Signal()
-	}
-	if signal := syscall.Signal(status.ExitStatus() - 128); signal > 0 && unix.SignalName(signal) != "" {
-		return signal
-	}
-	return 0
-}
-
 // allocationFailures are what runtimes say when they are refused memory, in lower case.
 var allocationFailures = []string{
 	"memoryerror", "out of memory", "cannot allocate", "can't allocate", "unable to allocate", "failed to allocate", "memory allocation",
@@ -69,7 +57,7 @@ func wasRefusedMemory(stderr []string) bool {
 }
 
 func (e *AttemptError) readExit(exit streaming.ExitError, command *streaming.Error) (r reading) {
-	status, signal := syscall.WaitStatus(exit).ExitStatus(), fatalSignal(exit)
+	status, signal := syscall.WaitStatus(exit).ExitStatus(), exit.Signal()
 	switch r = signalReadings[signal]; {
 	case signal == syscall.SIGKILL:
 		r = e.killer.reading()

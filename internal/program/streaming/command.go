@@ -8,7 +8,6 @@ import (
 	"io"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/howdah-mr/howdah/internal/proc"
@@ -149,18 +148,9 @@ func pushBack(first *record.Batch, rest record.Source) record.Source {
 	})
 }
 
-// wasKilled also knows how a shell reports it of a child.
-func wasKilled(status syscall.WaitStatus) bool {
-	signal := status.Signal()
-	if status.Exited() {
-		signal = syscall.Signal(status.ExitStatus() - 128)
-	}
-	return signal == syscall.SIGKILL || signal == syscall.SIGTERM
-}
-
 // awaitExit waits for the process, whose children may still hold its pipes.
 func (r *run) awaitExit() {
-	if status := r.process.Wait(); status != 0 && (!r.AnyExitStatus || r.UnlessKilled && wasKilled(status)) {
+	if status := r.process.Wait(); status != 0 && (!r.AnyExitStatus || r.UnlessKilled && ExitError(status).wasKilled()) {
 		r.fail(ExitError(status))
 	} else if r.JoinDelay > 0 && r.ctx.Err() == nil {
 		r.process.AbandonAfter(r.JoinDelay)
@@ -202,37 +192,3 @@ func (r *run) judgeUnreadInput() {
 		r.attempt.Warn(fmt.Sprintf("The %s exited without reading all of its input.", r.Role))
 	}
 }
-
-// ExitError says that a process ended badly.
-type ExitError syscall.WaitStatus
-
-// ProgramFailed implements program.Failure.
-func (ExitError) ProgramFailed() {}
-
-// hiddenCrash is the failure of a pipeline that exited well.
-type hiddenCrash struct{}
-
-func (hiddenCrash) ProgramFailed() {}
-
-func (hiddenCrash) Error() string {
-	return "it printed a traceback and left input unread, though its exit status was 0; " + pipefailAdvice
-}
-
-const pipefailAdvice = "a pipeline hides a crash unless it runs under bash -o pipefail"
-
-func (e ExitError) Error() string { return proc.Describe(syscall.WaitStatus(e)) }
-
-// Error is a failure while a command was running, or being started.
-type Error struct {
-	Command *Command
-	Err     error
-	Stderr  []string
-	// Abridged says that Stderr is not all that the command wrote.
-	Abridged bool
-}
-
-func (e *Error) Error() string {
-	return fmt.Sprintf("%s %s: %v", e.Command.Role, e.Command.Text, e.Err)
-}
-
-func (e *Error) Unwrap() error { return e.Err }

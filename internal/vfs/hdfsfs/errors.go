@@ -13,6 +13,7 @@ import (
 	"github.com/colinmarc/hdfs/v2"
 
 	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/vfs"
 )
 
 // refusesCredentials goes by the words, since the client wraps none of these errors.
@@ -40,9 +41,7 @@ func (f *FS) fail(op, name string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
+	err = vfs.WithoutPath(err)
 	switch remote, isRemote := errors.AsType[hdfsError](err); {
 	case isRemote && strings.HasSuffix(remote.Exception(), ".ParentNotDirectoryException"):
 		err = syscall.ENOTDIR
