@@ -191,7 +191,8 @@ func (e engines) load(w workload) error {
 	defer func() { _ = file.Close() }()
 	// SeaweedFS would compress text, and then spend every read's time inflating it.
 	_, err = servers.S3.PutObject(context.Background(),
-		&s3.PutObjectInput{Bucket: new(servers.Bucket), Key: &w.input.path, Body: file, ContentType: new("application/x-records")})
+		&s3.PutObjectInput{Bucket: new(servers.Bucket), Key: &w.input.path, Body: file, ContentType: new("application/x-records")},
+		func(o *s3.Options) { o.RetryMaxAttempts = 5 }) // it can drop an upload just after it has started
 	return err
 }
 
