@@ -123,3 +123,13 @@ func dropChecksum(p vfs.Path) {
 		_ = p.FS.Remove(checksumOf(p))
 	}
 }
+
+// enter returns a directory's children and their ancestors, unless links have led in a circle.
+func (it item) enter(above vfs.Ancestors) ([]item, vfs.Ancestors, error) {
+	above, err := above.Enter(it.Path, it.info)
+	if err != nil {
+		return nil, nil, err
+	}
+	children, err := it.children()
+	return children, above, err
+}

@@ -38,11 +38,7 @@ func orWorkingDir(patterns []string) []string {
 }
 
 func (l *listing) directory(dir item, above vfs.Ancestors) error {
-	above, err := above.Enter(dir.Path, dir.info)
-	if err != nil {
-		return err
-	}
-	children, err := dir.children()
+	children, above, err := dir.enter(above)
 	if err != nil {
 		return err
 	}

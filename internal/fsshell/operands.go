@@ -102,11 +102,7 @@ func (c *call) walk(it item, above vfs.Ancestors, visit func(item) error) error 
 	if err := visit(it); err != nil || !it.isDir() {
 		return err
 	}
-	above, err := above.Enter(it.Path, it.info)
-	if err != nil {
-		return err
-	}
-	children, err := it.children()
+	children, above, err := it.enter(above)
 	if err != nil {
 		return err
 	}

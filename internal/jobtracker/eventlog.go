@@ -22,8 +22,8 @@ type eventLog struct {
 }
 
 func newEventLog(s *conf.Settings) (*eventLog, error) {
-	l := &eventLog{dir: filepath.Join(plan.LogDir(s), "fairscheduler"), lines: protocol.NewOutbox[string]()}
-	err := plan.CheckLogDir(s)
+	logDir, err := plan.ResolveLogDir(s)
+	l := &eventLog{dir: filepath.Join(logDir, "fairscheduler"), lines: protocol.NewOutbox[string]()}
 	if err == nil {
 		err = os.MkdirAll(l.dir, 0o700)
 	}

@@ -32,28 +32,26 @@ func openStandIn(s *conf.Settings) (vfs.StandIn, error) {
 	return standIn, err
 }
 
-// LogDir returns the absolute directory for logs, or "" if CheckLogDir fails.
-func LogDir(s *conf.Settings) string {
-	dir, err := vfs.LocalName(conf.LogDir.Get(s))
-	if err != nil || conf.LogDir.Defined(s) != nil {
-		return ""
+// ResolveLogDir returns the absolute directory for logs, or why the setting names none.
+func ResolveLogDir(s *conf.Settings) (string, error) {
+	if err := conf.LogDir.Defined(s); err != nil {
+		return "", err
 	}
+	dir, err := vfs.LocalName(conf.LogDir.Get(s))
+	if err != nil {
+		return "", conf.LogDir.Invalid(s, err.Error())
+	}
+	return dir, nil
+}
+
+// LogDir is ResolveLogDir for those who do without logs if it is "".
+func LogDir(s *conf.Settings) string {
+	dir, _ := ResolveLogDir(s)
 	return dir
 }
 
-// CheckLogDir says why the setting names no local directory.
-func CheckLogDir(s *conf.Settings) error {
-	if err := conf.LogDir.Defined(s); err != nil {
-		return err
-	}
-	if _, err := vfs.LocalName(conf.LogDir.Get(s)); err != nil {
-		return conf.LogDir.Invalid(s, err.Error())
-	}
-	return nil
-}
-
 func (j *Job) warnOfNoLogDir() {
-	if err := CheckLogDir(j.Settings); err != nil && conf.LogDir.IsSet(j.Settings) {
+	if _, err := ResolveLogDir(j.Settings); err != nil && conf.LogDir.IsSet(j.Settings) {
 		j.warn("No logs can be kept on this machine: %v", err)
 	}
 }
