@@ -33,6 +33,33 @@ func TestFileHoldsExactlyWhatWasWritten(t *testing.T) {
 	}
 }
 
+func TestAStalledDiskFillsTheBacklogInOrderAndNoMore(t *testing.T) {
+	const borrowed = 3
+	defer AllowBacklog(borrowed * largestStage)()
+	name, data := filepath.Join(t.TempDir(), "file"), randomBytes(cachedBytes+20*largestStage+5)
+	w, err := Create(name)
+	if err != nil {
+		t.Fatal(err)
+	}
+	written := cachedBytes + 1
+	if _, err := w.Write(data[:written]); err != nil {
+		t.Fatal(err)
+	}
+	stall := &write{done: make(chan struct{})}
+	w.queue = append(w.queue, stall)
+	upTo := cachedBytes + (ownStages+borrowed)*largestStage
+	if _, err := w.Write(data[written:upTo]); err != nil || w.stages != ownStages+borrowed || borrowStage() {
+		t.Fatalf("%d stages, %d left to borrow, error %v", w.stages, backlog.Load(), err)
+	}
+	w.queue = w.queue[1:]
+	close(stall.done)
+	_, err = w.Write(data[upTo:])
+	err = errors.Join(err, w.Close())
+	if got, _ := os.ReadFile(name); err != nil || !bytes.Equal(got, data) || backlog.Load() != borrowed {
+		t.Errorf("read %d bytes of %d, with %d stages given back, error %v", len(got), len(data), backlog.Load(), err)
+	}
+}
+
 func TestFlushedRangesReadBackFromAFileWithNoName(t *testing.T) {
 	dir, data := t.TempDir(), randomBytes(3<<20+5)
 	w, err := CreateUnnamed(dir, 1_000_000)

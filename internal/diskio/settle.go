@@ -7,7 +7,7 @@ import (
 )
 
 // settleEvery is how many bytes of lasting files may gather in the disk's own cache.
-const settleEvery = 32 << 20
+const settleEvery = 16 << 20
 
 var (
 	unsettled atomic.Int64

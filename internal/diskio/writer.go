@@ -6,6 +6,7 @@
 package diskio
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"syscall"
@@ -16,8 +17,9 @@ import (
 const (
 	// Alignment is what direct I/O needs of offsets, lengths and addresses.
 	Alignment = 4096
-	// WriterMemory is the most that a Writer holds, once its file is large.
-	WriterMemory = 2 * largestStage
+	// WriterMemory is the most that a Writer holds of its own, once its file is large.
+	WriterMemory = ownStages * largestStage
+	ownStages    = 2
 
 	cachedBytes = 4 << 20
 	// Smaller files are better written back together, when they are synced.
@@ -27,17 +29,25 @@ const (
 )
 
 // Writer appends to a new file. Past the first few megabytes it fills one
-// buffer while another is written in the background.
+// stage while others are written in the background.
 type Writer struct {
 	file    *os.File
 	offset  int64 // of the next byte given to Write
 	lasting bool  // it has a name, and so will most likely be synced
 
-	stageSize    int
-	region       []byte // both buffers; nil while the file is small
-	stage, spare []byte
-	writing      chan error // non-nil while spare is being written
-	err          error
+	stageSize int
+	stages    int      // how many are mapped; none while the file is small
+	stage     []byte   // being filled
+	queue     []*write // being written, oldest first
+	free      [][]byte
+	err       error
+}
+
+// write is a stage on its way to the disk.
+type write struct {
+	stage []byte
+	err   error
+	done  chan struct{}
 }
 
 // Create makes the file name, which must not exist, and hurries its bytes to the disk.
@@ -73,8 +83,8 @@ func (w *Writer) Write(p []byte) (int, error) {
 		switch {
 		case w.offset < cachedBytes:
 			n, w.err = w.file.WriteAt(rest[:min(len(rest), cachedBytes-int(w.offset))], w.offset)
-		case w.region == nil:
-			w.err = w.goDirect()
+		case w.stage == nil:
+			w.nextStage()
 		case len(w.stage) == cap(w.stage):
 			w.writeStage()
 		default:
@@ -87,30 +97,60 @@ func (w *Writer) Write(p []byte) (int, error) {
 	return len(p) - len(rest), w.err
 }
 
-func (w *Writer) goDirect() (err error) {
-	if w.region, err = mem.Map(2*w.stageSize, 0); err != nil {
-		return err
+// nextStage finds an empty stage, and waits for the disk only if it can have no more.
+func (w *Writer) nextStage() {
+	if w.stages == 0 {
+		setDirect(w.file, true)
 	}
-	w.stage, w.spare = w.region[:0:w.stageSize], w.region[w.stageSize:w.stageSize]
-	setDirect(w.file, true)
-	return nil
+	for len(w.queue) > 0 && w.queue[0].ended() {
+		w.awaitOldest()
+	}
+	if len(w.free) == 0 {
+		if w.stages < ownStages || w.lasting && borrowStage() {
+			stage, err := mem.Map(w.stageSize, 0)
+			w.stages, w.stage, w.err = w.stages+1, stage[:0], cmp.Or(w.err, err)
+			return
+		}
+		w.awaitOldest()
+	}
+	w.stage, w.free = w.free[len(w.free)-1], w.free[:len(w.free)-1]
 }
 
 func (w *Writer) writeStage() {
-	if w.wait(); w.err != nil {
-		return
+	this, at := &write{stage: w.stage, done: make(chan struct{})}, w.offset-int64(len(w.stage))
+	var previous *write
+	if len(w.queue) > 0 {
+		previous = w.queue[len(w.queue)-1]
 	}
-	data, at, done := w.stage, w.offset-int64(len(w.stage)), make(chan error, 1)
-	w.stage, w.spare, w.writing = w.spare[:0], w.stage, done
-	if w.lasting {
-		settle(w.file, int64(len(data)))
-	}
+	w.stage, w.queue = nil, append(w.queue, this)
 	go func() {
-		done <- w.orCached(func() error {
-			_, err := w.file.WriteAt(data, at)
+		defer close(this.done)
+		if previous != nil {
+			<-previous.done
+		}
+		this.err = w.orCached(func() error {
+			_, err := w.file.WriteAt(this.stage, at)
 			return err
 		})
+		if w.lasting {
+			settle(w.file, int64(len(this.stage)))
+		}
 	}()
+}
+
+func (w *write) ended() bool {
+	select {
+	case <-w.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (w *Writer) awaitOldest() {
+	oldest := w.queue[0]
+	<-oldest.done
+	w.queue, w.free, w.err = w.queue[1:], append(w.free, oldest.stage[:0]), cmp.Or(w.err, oldest.err)
 }
 
 // orCached repeats an operation through the cache if the file system accepts
@@ -124,12 +164,6 @@ func (w *Writer) orCached(operation func() error) error {
 	return err
 }
 
-func (w *Writer) wait() {
-	if w.writing != nil {
-		w.err, w.writing = errors.Join(w.err, <-w.writing), nil
-	}
-}
-
 // Flush makes all that was written readable. It may move Offset forward,
 // leaving a gap of undefined bytes.
 func (w *Writer) Flush() error {
@@ -139,15 +173,20 @@ func (w *Writer) Flush() error {
 		w.offset += int64(padding)
 		w.writeStage()
 	}
-	w.wait()
+	for len(w.queue) > 0 {
+		w.awaitOldest()
+	}
 	return w.err
 }
 
 // Park flushes and gives the buffers back until they are needed again.
 func (w *Writer) Park() error {
 	err := w.Flush()
-	mem.Unmap(w.region)
-	w.region, w.stage, w.spare = nil, nil, nil
+	for _, stage := range append(w.free, w.stage) {
+		mem.Unmap(stage)
+	}
+	backlog.Add(int64(max(0, w.stages-ownStages)))
+	w.stages, w.stage, w.free = 0, nil, nil
 	return err
 }
 

@@ -65,13 +65,16 @@ func (j *Job) foldMemory() int64 {
 	return min(j.memory()/4, mostPerMap*int64(j.LocalSlots()[tracker.Map]))
 }
 
+// Backlog is the share of the budget for output that the disk has yet to take.
+func (j *Job) Backlog() int64 { return min(j.memory()/32, 64<<20) }
+
 // Shuffle is how the job shuffles on a worker with these slots.
 func (j *Job) Shuffle(slots [2]int) shuffle.Config {
 	s := j.Settings
 	config := shuffle.Config{
 		Partitions: j.Reduces, Partitioner: j.Partitioner, Order: j.Order,
 		InputBytes: j.InputBytes(),
-		Memory:     j.memory() - j.foldMemory() - j.folderMemory(),
+		Memory:     j.memory() - j.foldMemory() - j.folderMemory() - j.Backlog(),
 		MapSlots:   slots[tracker.Map], ReduceSlots: slots[tracker.Reduce], Cores: cores,
 		Combines: j.Combiner != nil, CombineRuns: conf.CombineMinSpills.Get(s),
 		MapMemory:   megabytes(conf.SortMemory.Get(s)),

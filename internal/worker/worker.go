@@ -14,6 +14,7 @@ import (
 	"github.com/howdah-mr/howdah/internal/codec"
 	"github.com/howdah-mr/howdah/internal/commit"
 	"github.com/howdah-mr/howdah/internal/conf"
+	"github.com/howdah-mr/howdah/internal/diskio"
 	"github.com/howdah-mr/howdah/internal/plan"
 	"github.com/howdah-mr/howdah/internal/proc"
 	"github.com/howdah-mr/howdah/internal/program"
@@ -64,6 +65,8 @@ type Job struct {
 	results    chan<- Result
 	running    map[tracker.AttemptID]*attempt
 	goroutines sync.WaitGroup
+
+	revokeBacklog func()
 
 	logs                     *tasklog.Job
 	limits                   [2]proc.Limits // by tracker.Kind
@@ -122,6 +125,7 @@ func Open(ctx context.Context, job *plan.Job, slots [2]int, dirs []string, outpu
 	if job.Reduces > 0 {
 		j.store = shuffle.NewStore(job.Shuffle(slots), dirs)
 	}
+	j.revokeBacklog = diskio.AllowBacklog(job.Backlog())
 	j.logs.Secrets = sync.OnceValue(func() *conf.Filter { return j.newMasker().Filter() })
 	j.goroutines.Go(func() { tasklog.Prune(logDir, time.Now()) })
 	return j, nil
@@ -303,6 +307,7 @@ func (j *Job) Close(state tracker.State) {
 	}
 	j.places.guard.Close()
 	j.logs.Close()
+	j.revokeBacklog()
 	j.releaseMappers()
 	if j.store != nil {
 		j.store.Close()
