@@ -25,12 +25,13 @@ var JobMaps = Property[int]{"mapreduce.job.maps"}
 var JobReduces = Property[int]{"mapreduce.job.reduces"}
 
 // LocalMapSlots is mapreduce.local.map.tasks.maximum. A local run keeps at most
-// this many maps running at once, and auto follows the CPUs available.
+// this many maps running at once; auto follows the CPUs available, and doubles
+// while many small maps each end within 25 ms.
 var LocalMapSlots = Property[int]{"mapreduce.local.map.tasks.maximum"}
 
 // LocalReduceSlots is mapreduce.local.reduce.tasks.maximum. A local run keeps
-// at most this many reduces running at once, and auto follows the CPUs
-// available.
+// at most this many reduces running at once; auto follows the CPUs available,
+// and doubles while many small reduces each end within 25 ms.
 var LocalReduceSlots = Property[int]{"mapreduce.local.reduce.tasks.maximum"}
 
 // TmpDir is hadoop.tmp.dir. The parent of scratch directories left at their

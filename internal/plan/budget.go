@@ -13,13 +13,27 @@ import (
 // cores is read at start-up, since the command raises GOMAXPROCS beyond it.
 var cores = runtime.GOMAXPROCS(0)
 
-// LocalSlots is how many maps and reduces a local run has at a time.
-func (j *Job) LocalSlots() [2]int {
+// UsualSlots is how many maps and reduces a local run has at a time, unless they prove brief.
+func (j *Job) UsualSlots() [2]int {
 	return [2]int{
 		// Slots beyond the maps' needs only lend sort buffers, for which cores are the limit.
 		min(lookupOr(conf.LocalMapSlots, j.Settings, cores), max(cores, len(j.Splits))),
 		min(lookupOr(conf.LocalReduceSlots, j.Settings, cores), max(1, j.Reduces)),
 	}
+}
+
+// LocalSlots is the most maps and reduces that a local run has at a time. Starting and
+// ending a command leaves a core idle, so many small tasks may share each in pairs.
+func (j *Job) LocalSlots() [2]int {
+	const manyForACore, smallInput = 16, 2 << 20
+	slots, tasks := j.UsualSlots(), [2]int{len(j.Splits), j.Reduces}
+	for kind, limit := range [2]conf.Property[int]{conf.LocalMapSlots, conf.LocalReduceSlots} {
+		_, chosen := limit.Lookup(j.Settings)
+		if !chosen && tasks[kind] >= manyForACore*cores && j.InputBytes()/int64(tasks[kind]) <= smallInput {
+			slots[kind] *= 2
+		}
+	}
+	return slots
 }
 
 // megabytes converts to bytes, stopping at more than any machine has.
@@ -42,7 +56,7 @@ func (j *Job) memory() int64 {
 // withinHeaps lowers a memory budget to what Hadoop's tasks would have had together.
 func (j *Job) withinHeaps(budget int64) int64 {
 	var heaps int64
-	for kind, slots := range j.LocalSlots() {
+	for kind, slots := range j.UsualSlots() {
 		heaps = max(heaps, min(j.Rules[kind].heap, budget)*int64(slots))
 	}
 	return min(budget, cmp.Or(heaps, budget))

@@ -138,6 +138,12 @@ func (c *cluster) dropIfUnused(h *host) {
 	}
 }
 
+func (c *cluster) resize(e WorkerResized) {
+	if w := c.workers[e.Worker]; w != nil {
+		c.update(w, func() { w.slots = e.Slots })
+	}
+}
+
 func (c *cluster) pause(e WorkerPaused) {
 	if w := c.workers[e.Worker]; w != nil {
 		c.update(w, func() { w.paused = e.Paused })

@@ -48,6 +48,12 @@ type DelaysChanged struct{ Delays [2]time.Duration }
 // come, and runs again those of its maps that a reduce may still need.
 type WorkerLost struct{ Worker WorkerID }
 
+// WorkerResized changes a worker's slots. It stops no attempt.
+type WorkerResized struct {
+	Worker WorkerID
+	Slots  [2]int // by Kind
+}
+
 // WorkerPaused stops or resumes launches on a worker.
 type WorkerPaused struct {
 	Worker WorkerID
@@ -192,6 +198,7 @@ func (JobLabeled) event()           {}
 func (AllocationsChanged) event()   {}
 func (DelaysChanged) event()        {}
 func (WorkerLost) event()           {}
+func (WorkerResized) event()        {}
 func (WorkerPaused) event()         {}
 func (HostBlacklisted) event()      {}
 func (RackLearned) event()          {}

@@ -226,6 +226,8 @@ func (c command) event(audit *sim.Auditor) tracker.Event {
 		}
 	case "lose":
 		return tracker.WorkerLost{Worker: c.worker()}
+	case "resize":
+		return tracker.WorkerResized{Worker: c.worker(), Slots: [2]int{c.number("maps", 0), c.number("reduces", 0)}}
 	case "pause", "unpause":
 		return tracker.WorkerPaused{Worker: c.worker(), Paused: c.words[0] == "pause"}
 	case "rack":

@@ -85,6 +85,8 @@ func (t *Tracker) Step(now time.Time, e Event) []Order {
 		t.rules.Delays = e.Delays
 	case WorkerLost:
 		t.loseWorker(e.Worker)
+	case WorkerResized:
+		t.cluster.resize(e)
 	case WorkerPaused:
 		t.cluster.pause(e)
 	case HostBlacklisted:

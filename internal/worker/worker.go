@@ -38,6 +38,7 @@ type Result struct {
 	// Notices are warnings that hold whether or not the attempt succeeded.
 	Notices   []string
 	HeavyKeys []task.HeavyKey
+	Took      time.Duration
 }
 
 // Options are what differs between the processes that run a worker.
@@ -193,7 +194,7 @@ func (j *Job) run(wanted context.Context, id tracker.AttemptID, a *attempt) (res
 	if result.OutputBytes, err = j.perform(id, a); err != nil {
 		failure = j.newAttemptError(id, a, err)
 	}
-	result.Notices = j.conclude(wanted, id, a, failure)
+	result.Notices, result.Took = j.conclude(wanted, id, a, failure), time.Since(a.began)
 	t := a.task
 	result.Attempt, result.Skip, result.Again, result.InputBytes, result.HeavyKeys = id, t.Skip, t.Again, t.InputBytes(), t.HeavyKeys
 	if result.Counters, result.Warnings, result.Log = t.Attempt.Outcome(); err != nil {

@@ -24,7 +24,7 @@ type driver struct {
 	committer Committer
 	reporter  report.Reporter
 	observer  Observer
-	slots     [2]int
+	pace      pace
 	results   chan worker.Result
 
 	// now is the tracker's clock. It leaves out long gaps between ticks, so that
@@ -37,7 +37,7 @@ type driver struct {
 
 func (d *driver) drive(ctx context.Context, spec tracker.JobSpec) Outcome {
 	d.reporter.Started(Describe(d.job, spec))
-	d.step(tracker.WorkerJoined{Slots: d.slots})
+	d.step(tracker.WorkerJoined{Slots: d.pace.slots()})
 	d.step(tracker.JobSubmitted{Spec: spec})
 
 	ticker := time.NewTicker(tickInterval)
@@ -45,6 +45,9 @@ func (d *driver) drive(ctx context.Context, spec tracker.JobSpec) Outcome {
 	for cancelled, lastTick := ctx.Done(), time.Now(); d.ended == nil; {
 		select {
 		case d.result = <-d.results:
+			if d.pace.note(d.result.Attempt.Task.Kind, d.result.Took) {
+				d.step(tracker.WorkerResized{Slots: d.pace.slots()})
+			}
 			d.step(d.result.AttemptEnded)
 		case <-ticker.C:
 			d.now, lastTick = d.now.Add(min(time.Since(lastTick), 10*tickInterval)), time.Now()

@@ -66,7 +66,7 @@ func (d *driver) withWorker(ctx context.Context, output *commit.Output, work fun
 	}
 
 	slots := job.LocalSlots()
-	d.slots, d.results = slots, make(chan worker.Result, slots[tracker.Map]+slots[tracker.Reduce])
+	d.pace, d.results = pace{usual: job.UsualSlots(), most: slots}, make(chan worker.Result, slots[tracker.Map]+slots[tracker.Reduce])
 	if d.worker, err = worker.Open(ctx, job, slots, space.Dirs(), output, d.results, worker.Options{}); err != nil {
 		return Outcome{}, err
 	}

@@ -149,6 +149,8 @@ func (a *Auditor) noteEvent(e tracker.Event) (freed *attemptBook) {
 			a.workers[e.Worker] = &workerBook{WorkerJoined: e}
 			a.roster = append(a.roster, a.workers[e.Worker])
 		}
+	case tracker.WorkerResized:
+		a.amendWorker(e.Worker, func(w *workerBook) { w.Slots = e.Slots })
 	case tracker.WorkerPaused:
 		a.amendWorker(e.Worker, func(w *workerBook) { w.Paused = e.Paused })
 	case tracker.WorkerLabeled:
