@@ -86,7 +86,7 @@ func CheckReadable(files []Input) error {
 		dir    Path
 		rights string
 	}
-	asked := map[kind]bool{}
+	asked, paths := map[kind]bool{}, make([]Path, 0, len(files))
 	for _, file := range files {
 		if obstacle := file.readability.Obstacle; obstacle != nil {
 			return cannotRead(&fs.PathError{Op: "open", Path: file.Path.String(), Err: obstacle})
@@ -98,9 +98,10 @@ func CheckReadable(files []Input) error {
 			}
 			asked[k] = true
 		}
-		if err := tryReading(file.Path); err != nil {
-			return cannotRead(err)
-		}
+		paths = append(paths, file.Path)
+	}
+	if err := forEach(len(paths), func(i int) error { return tryReading(paths[i]) }); err != nil {
+		return cannotRead(err)
 	}
 	return nil
 }
@@ -184,16 +185,18 @@ func (l *lister) addChildren(dir Path, info fs.FileInfo, above Ancestors) error 
 	if err := checkComplete(dir, entries); err != nil {
 		return cannotRead(err)
 	}
-	for _, entry := range entries {
-		if isHidden(entry.Name()) {
-			continue
-		}
-		child := dir.Join(entry.Name())
-		info, err := StatEntry(child, entry)
-		if err != nil {
-			return cannotRead(err)
-		}
-		if err := l.add(child, info, above); err != nil {
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return isHidden(entry.Name()) })
+	children := make([]Match, len(entries))
+	if err := forEach(len(entries), func(i int) (err error) {
+		children[i].Path = dir.Join(entries[i].Name())
+		children[i].Info, err = StatEntry(children[i].Path, entries[i])
+		return err
+	}); err != nil {
+		return cannotRead(err)
+	}
+	l.inputs = slices.Grow(l.inputs, len(children))
+	for _, child := range children {
+		if err := l.add(child.Path, child.Info, above); err != nil {
 			return err
 		}
 	}

@@ -14,13 +14,16 @@ import (
 // Local is this machine's file system. The files it opens are *os.File.
 type Local struct{}
 
-// Open implements [FS].
+// Open implements [FS]. os.Open makes five more system calls to find that a file cannot be polled.
 func (Local) Open(name string) (File, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return nil, err
+	for {
+		switch fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_CLOEXEC, 0); {
+		case err == nil:
+			return os.NewFile(uintptr(fd), name), nil
+		case !errors.Is(err, syscall.EINTR):
+			return nil, &fs.PathError{Op: "open", Path: name, Err: err}
+		}
 	}
-	return file, nil
 }
 
 // Create implements [FS].
