@@ -1,6 +1,10 @@
 package shuffle
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/howdah-mr/howdah/internal/mem"
+)
 
 // cursor walks the blocks of one segment, one block ahead of the merge.
 type cursor struct {
@@ -16,7 +20,6 @@ type cursor struct {
 	memory  [][]byte
 	disk    *spillReader
 	buffers [2][]byte // hold current and next when they come from disk
-	touched byte      // see grouper.touched
 }
 
 // advance opens the next block, dropping what is left of the current one.
@@ -28,9 +31,7 @@ func (c *cursor) advance() (err error) {
 			c.memory = c.memory[1:]
 		}
 		// Walking the items would meet the block's cache misses one at a time.
-		for at := 0; at < min(len(c.current), blockSize); at += cacheLine {
-			c.touched += c.current[at]
-		}
+		mem.Prefetch(c.current, []uint32{0}, min(len(c.current), blockSize))
 	case c.disk != nil && c.disk.left > 0:
 		if c.next, err = c.disk.readBlock(c.buffers[1]); err != nil {
 			return err

@@ -13,8 +13,6 @@ const gatherSize = 128 << 10
 // their cache misses overlap. The processor itself follows a long item past its start.
 const prefetchStep, prefetchAhead, longestPrefetch = 8, 16, 256
 
-const cacheLine = 64
-
 // sortedBuffer is a blockSource of a buffer's records, partition by partition.
 type sortedBuffer struct {
 	arena      []byte
@@ -31,7 +29,6 @@ type sortedBuffer struct {
 	next                  int // the first entry not yet gathered
 	follower, followerEnd int // the last entry's followers not yet gathered
 	builder               blockBuilder
-	touched               byte // see grouper.touched
 }
 
 func (s *sortedBuffer) nextBlocks() ([]byte, error) {
@@ -83,10 +80,8 @@ func (s *sortedBuffer) gatherFollowers() {
 	key := s.entries[s.next-1].bytes(arena)[s.strip:]
 	for warm := s.follower; s.follower < s.followerEnd && len(out.blocks) < gatherSize; s.follower++ {
 		if s.follower == warm {
-			warm = min(s.followerEnd, warm+lookAhead)
-			for _, item := range s.followers[s.follower:warm] {
-				s.touched += arena[item]
-			}
+			warm = min(s.followerEnd, warm+prefetchAhead)
+			mem.Prefetch(arena, s.followers[s.follower:min(s.followerEnd, warm+prefetchAhead)], wordSize)
 		}
 		item := int(s.followers[s.follower])
 		out.addFollower(key, arena[item:itemEnd(arena, item)])

@@ -5,6 +5,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 
+	"github.com/howdah-mr/howdah/internal/mem"
 	"github.com/howdah-mr/howdah/internal/record"
 )
 
@@ -30,8 +31,7 @@ type grouper struct {
 	slots         []slot
 	keys, records int
 	// rest is how many more buffers go ungrouped, after one whose keys did not repeat.
-	rest    int
-	touched uint32 // keeps the loads that warm the cache from being dropped
+	rest int
 }
 
 type slot struct {
@@ -104,13 +104,9 @@ func (b *buffer) groupSome(data []byte, spans []record.Span, parts []uint32) int
 		hashes[i] = uint32(maphash.Bytes(hashSeed, data[s.Key:s.KeyEnd]))
 	}
 	for i, hash := range hashes {
-		heads[i] = slots[hash>>shift].head
+		heads[i] = max(groupedWords, slots[hash>>shift].head) - groupedWords
 	}
-	var touched uint32
-	for _, head := range heads {
-		touched += uint32(arena[head+headSize])
-	}
-	g.touched = touched
+	warmGroups(arena, heads)
 
 	for i, s := range spans {
 		key, hash := data[s.Key:s.KeyEnd], hashes[i]
@@ -137,6 +133,16 @@ func (b *buffer) groupSome(data []byte, spans []record.Span, parts []uint32) int
 		}
 	}
 	return len(spans)
+}
+
+// warmGroups asks for the groups that start at these offsets, and then for their latest items.
+func warmGroups(arena []byte, starts []uint32) {
+	const shortRecord = headSize + 24
+	mem.Prefetch(arena, starts, groupedWords+shortRecord)
+	for i, start := range starts {
+		starts[i] = uint32(word(arena, int(start)+groupedWords-latestWord)) - repeatsWord
+	}
+	mem.Prefetch(arena, starts, repeatsWord+shortRecord/2)
 }
 
 // addValue adds a record to its key's group, and reports whether there was room.
