@@ -86,34 +86,35 @@ func CheckReadable(files []Input) error {
 		dir    Path
 		rights string
 	}
-	asked, paths := map[kind]bool{}, make([]Path, 0, len(files))
-	for _, file := range files {
-		if obstacle := file.readability.Obstacle; obstacle != nil {
-			return cannotRead(&fs.PathError{Op: "open", Path: file.Path.String(), Err: obstacle})
-		}
-		if rights := file.readability.Rights; rights != "" {
+	asked, doubtful := map[kind]bool{}, make([]*Input, 0, len(files))
+	for i, file := range files {
+		if rights := file.readability.Rights; rights != "" && file.readability.Obstacle == nil {
 			k := kind{file.Path.Parent(), rights}
 			if asked[k] {
 				continue
 			}
 			asked[k] = true
 		}
-		paths = append(paths, file.Path)
+		doubtful = append(doubtful, &files[i])
 	}
-	if err := forEach(len(paths), func(i int) error { return tryReading(paths[i]) }); err != nil {
+	if err := forEach(len(doubtful), func(i int) error { return doubtful[i].tryReading() }); err != nil {
 		return cannotRead(err)
 	}
 	return nil
 }
 
-func tryReading(p Path) error {
+func (file Input) tryReading() error {
+	p := file.Path
+	if obstacle := file.readability.Obstacle; obstacle != nil {
+		return &fs.PathError{Op: "open", Path: p.String(), Err: obstacle}
+	}
 	if p.FS.Access(p.Name, Readable) == nil {
 		return nil
 	}
 	// Access knows nothing of capabilities.
-	file, err := p.FS.Open(p.Name)
+	opened, err := p.FS.Open(p.Name)
 	if err == nil {
-		_ = file.Close()
+		_ = opened.Close()
 	}
 	return err
 }
