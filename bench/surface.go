@@ -13,7 +13,8 @@ func (s settings) surfaceSuite() []workload {
 	sum, bytesByClient := s.mawk("reducer.awk"), s.mawk("clients.awk")
 	english, logs := s.excerpts("english.txt", englishText), s.input("access.log", webLogs, gigabyte)
 	files := s.input("log-files", webLogs, 0)
-	files.size, files.files = 10_000, int(s.scaled(100_000))
+	files.files = int(min(100_000, s.scaled(100_000)))
+	files.size = s.scaled(gigabyte) / int64(files.files)
 
 	inGo := s.wordCountOf("english-go", english)
 	inGo.duckdb = "FROM (" + inGo.duckdb + ") WHERE word != ''" // for runs of spaces
