@@ -44,7 +44,8 @@ func newMerge(segments []segment, shape mergeShape) (*merge, error) {
 	m := &merge{windowSize: shape.windowSize, parallel: shape.parallel, coreIsFree: shape.coreIsFree}
 	// Reading ahead needs two aligned halves, and an extent may start anywhere.
 	bufferSize := func(g *segment) int {
-		return 2 * (int(min(g.size+diskio.Alignment, int64(shape.readSize))+diskio.Alignment-1) &^ (diskio.Alignment - 1))
+		const leastReads, worthARead = 8, 128 << 10 // fresh memory for all of a segment costs more than its reads
+		return 2 * (int(min(g.size+diskio.Alignment, max(g.size/leastReads, worthARead), int64(shape.readSize))+diskio.Alignment-1) &^ (diskio.Alignment - 1))
 	}
 	total := 0
 	for i := range segments {

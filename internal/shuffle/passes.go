@@ -102,13 +102,17 @@ func (p *mergePlan) open(ctx context.Context, segments []segment) (m *merge, err
 			closeAll(owned)
 		}
 	}()
-	for !p.fits(load{}.plusAll(segments)) {
+	for sweeps := p.hasManyCrumbs(segments); sweeps || !p.fits(load{}.plusAll(segments)); sweeps = false {
+		pass := p.pass
+		if sweeps {
+			pass = p.sweep
+		}
 		file, err := p.store.newFile()
 		if err != nil {
 			return nil, err
 		}
 		owned = append(owned, file)
-		if segments, err = p.pass(ctx, segments, file); err != nil {
+		if segments, err = pass(ctx, segments, file); err != nil {
 			return nil, err
 		}
 		owned = slices.DeleteFunc(owned, func(file *spillFile) bool {
