@@ -27,9 +27,12 @@ func (j *Job) UsualSlots() [2]int {
 func (j *Job) LocalSlots() [2]int {
 	const manyForACore, smallInput = 16, 2 << 20
 	slots, tasks := j.UsualSlots(), [2]int{len(j.Splits), j.Reduces}
+	if j.ByKey || j.folds || len(j.Feeds) > 1 {
+		return slots // memory is shared out by slot, or one mapper says nothing of the next
+	}
 	for kind, limit := range [2]conf.Property[int]{conf.LocalMapSlots, conf.LocalReduceSlots} {
 		_, chosen := limit.Lookup(j.Settings)
-		if !chosen && tasks[kind] >= manyForACore*cores && j.InputBytes()/int64(tasks[kind]) <= smallInput {
+		if !chosen && j.Budgets()[kind] == 0 && tasks[kind] >= manyForACore*cores && j.InputBytes()/int64(tasks[kind]) <= smallInput {
 			slots[kind] *= 2
 		}
 	}
@@ -76,7 +79,7 @@ func (j *Job) foldMemory() int64 {
 		return 0
 	}
 	const mostPerMap = 1 << 30
-	return min(j.memory()/4, mostPerMap*int64(j.LocalSlots()[tracker.Map]))
+	return min(j.memory()/4, mostPerMap*int64(j.UsualSlots()[tracker.Map]))
 }
 
 // Backlog is the share of the budget for output that the disk has yet to take.

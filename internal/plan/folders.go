@@ -11,9 +11,9 @@ import (
 // writingSlots is how many tasks write part files at a time.
 func (j *Job) writingSlots() int64 {
 	if j.Reduces == 0 {
-		return int64(j.LocalSlots()[tracker.Map])
+		return int64(j.UsualSlots()[tracker.Map])
 	}
-	return int64(j.LocalSlots()[tracker.Reduce])
+	return int64(j.UsualSlots()[tracker.Reduce])
 }
 
 // folderMemory is the share of the budget in which tasks sort their output by folder.

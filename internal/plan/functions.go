@@ -146,7 +146,7 @@ func (j *Job) planFunctionFeeds(o Functions) error {
 		if mapper != nil {
 			j.setRules(mapper)
 			_, mapper.RecordsAreKeys = feed.format.(*format.XMLInput)
-			mapper.FoldMemory = int(j.foldMemory()) / j.LocalSlots()[tracker.Map]
+			mapper.FoldMemory = int(j.foldMemory()) / j.UsualSlots()[tracker.Map]
 			feed.Mapper = mapper
 		}
 	}

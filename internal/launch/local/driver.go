@@ -45,7 +45,7 @@ func (d *driver) drive(ctx context.Context, spec tracker.JobSpec) Outcome {
 	for cancelled, lastTick := ctx.Done(), time.Now(); d.ended == nil; {
 		select {
 		case d.result = <-d.results:
-			if d.pace.note(d.result.Attempt.Task.Kind, d.result.Took) {
+			if d.pace.note(&d.result) {
 				d.step(tracker.WorkerResized{Slots: d.pace.slots()})
 			}
 			d.step(d.result.AttemptEnded)

@@ -3,7 +3,8 @@ package local
 import (
 	"time"
 
-	"github.com/howdah-mr/howdah/internal/tracker"
+	"github.com/howdah-mr/howdah/internal/counter"
+	"github.com/howdah-mr/howdah/internal/worker"
 )
 
 const (
@@ -18,11 +19,16 @@ type pace struct {
 	streak      [2]int // of brief attempts
 }
 
-// note takes the time that an attempt ran for, and reports whether the slots have changed.
-func (p *pace) note(kind tracker.Kind, took time.Duration) bool {
-	before := p.slots()
-	if p.streak[kind]++; took > briefAttempt {
+// note reports whether an attempt's end changes the slots. One that failed or had no
+// record says nothing of what a command needs, since it may load its tables on the first.
+func (p *pace) note(result *worker.Result) bool {
+	before, kind := p.slots(), result.Attempt.Task.Kind
+	inputs := [2]counter.Builtin{counter.MapInputRecords, counter.ReduceInputRecords}[kind]
+	switch {
+	case result.Took > briefAttempt:
 		p.streak[kind] = 0
+	case result.Err == nil && result.Counters.Get(inputs) > 0:
+		p.streak[kind]++
 	}
 	return p.slots() != before
 }
