@@ -42,6 +42,25 @@ func TestSortSettingsReachTheShuffle(t *testing.T) {
 	}
 }
 
+func TestManySmallTasksMayShareCoresUnlessTheJobSaysOtherwise(t *testing.T) {
+	const reduces = 100_000
+	withHeap := &Job{Settings: conftest.Define(t), Reduces: reduces}
+	withHeap.Rules[1].heap = 1 << 30
+	for name, c := range map[string]struct {
+		job  *Job
+		want int
+	}{
+		"by default":      {&Job{Settings: conftest.Define(t), Reduces: reduces}, 2 * cores},
+		"with a limit":    {&Job{Settings: conftest.Define(t, "mapreduce.local.reduce.tasks.maximum=3"), Reduces: reduces}, 3},
+		"writing by key":  {&Job{Settings: conftest.Define(t), Reduces: reduces, ByKey: true}, cores},
+		"with a set heap": {withHeap, cores},
+	} {
+		if got := c.job.LocalSlots(); got != [2]int{cores, c.want} {
+			t.Errorf("%s: got %v, want %d reduce slots", name, got, c.want)
+		}
+	}
+}
+
 func TestLimitsOnReducesReachTheTracker(t *testing.T) {
 	job := &Job{Settings: conftest.Define(t, "mapreduce.job.running.reduce.limit=5", "mapred.max.reduces.per.node=6", "mapreduce.reduce.cpu.vcores=7")}
 	job.Venue.Standing = true
